@@ -1,0 +1,10 @@
+package_group(
+    name = "users",
+    packages = [
+        "//cli/...",
+        "//fortran/...",
+        "//runtime/...",
+        "//sanitizer/...",
+        "//tests/...",
+    ],
+)

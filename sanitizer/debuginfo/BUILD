@@ -1,0 +1,13 @@
+load("//tools/bazel:rules.bzl", "mpisan_library")
+
+mpisan_library(
+    name = "debuginfo",
+    srcs = glob(["*.cpp"]),
+    hdrs = glob(["*.h"]),
+    visibility = ["//sanitizer:users"],
+    deps = [
+        "//sanitizer/base",
+        "//tools/libraries:fmt",
+        "//tools/libraries:libdw",
+    ],
+)

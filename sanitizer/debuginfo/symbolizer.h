@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sanitizer/base/site.h"
+
+namespace mpisan {
+
+enum class Language : std::uint8_t { unknown, c, cpp, fortran };
+
+struct SourceLocation {
+  std::string function;  // Demangled, without parameters; "??" if unknown.
+  std::string file;      // Empty without debug information.
+  int line = 0;
+  std::string module;  // The path of the program or library.
+  Offset module_offset = 0;
+  Language language = Language::unknown;
+  // False in MPI, its bindings, mpisan, the compilers' run-time libraries and system headers.
+  bool is_users = true;
+};
+
+// The source lines of a site, innermost inlined function first. Never empty. Slow.
+std::vector<SourceLocation> symbolize(Site site);
+
+}  // namespace mpisan

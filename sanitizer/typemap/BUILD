@@ -1,0 +1,12 @@
+load("//tools/bazel:rules.bzl", "mpisan_library")
+
+mpisan_library(
+    name = "typemap",
+    srcs = glob(["*.cpp"]),
+    hdrs = glob(["*.h"]),
+    visibility = ["//sanitizer:users"],
+    deps = [
+        "//sanitizer/base",
+        "//tools/libraries:fmt",
+    ],
+)

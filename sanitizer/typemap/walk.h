@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sanitizer/base/function_ref.h"
+#include "sanitizer/typemap/typemap.h"
+
+// The one traversal of typemaps. Regions given here must have a span that fits in 64 bits.
+namespace mpisan {
+
+// `repeats` pieces of `length` bytes, `stride` apart, so that visitors can loop tightly.
+struct Run {
+  Address begin = 0;
+  Offset length = 0;
+  Offset stride = 0;
+  Count repeats = 1;
+  const Primitive* element = nullptr;  // Set by Grain::elements only.
+
+  Range piece(Count index) const { return Range::sized(begin + index * stride, length); }
+};
+
+enum class Grain : std::uint8_t {
+  bytes,     // Neighbouring elements of different types may share a piece.
+  elements,  // A run holds elements of one basic type.
+};
+
+// Visits a region's data in packing order, until `visit` returns false; returns false then.
+bool for_each_run(const Region& region, Grain grain, FunctionRef<bool(const Run&)> visit);
+
+// The same, piece by piece.
+template <class Visitor>
+void for_each_piece(const Region& region, const Visitor& visit) {
+  for_each_run(region, Grain::bytes, [&](const Run& run) {
+    for (Count index = 0; index < run.repeats; ++index) visit(run.piece(index));
+    return true;
+  });
+}
+
+// One basic element of a region.
+struct Element {
+  Range bytes;
+  const Primitive* type = nullptr;
+  Count copy = 0;     // Which of the region's `count` copies holds it, from 0.
+  Count ordinal = 0;  // Its place among the basic elements of that copy, from 0.
+  // The block of the outermost struct that holds it, if there is such a struct.
+  std::optional<Count> member{};
+};
+
+// The searches below give the first such element in packing order. They skip by arithmetic what
+// cannot match, so a vector of a billion blocks costs about what a vector of two does.
+
+std::optional<Element> first_element_touching(const Region& region, Range bytes);
+
+// The first element with a byte outside `allowed`.
+std::optional<Element> first_element_outside(const Region& region, Range allowed);
+
+// The first element off its type's alignment. O(1) when there is none.
+std::optional<Element> first_misaligned_element(const Region& region);
+
+// Splits a region at its explicit (struct and hindexed) displacements, which may lead from one
+// object into another. `visit` is offered each such block, outermost first, in its place in
+// memory: it returns `split` to be offered the explicit blocks inside it too, and is told whether
+// there are any. A part without explicit displacements is reached by counts and strides alone.
+enum class Verdict : std::uint8_t { accept, split, stop };
+struct Part {
+  Region region;
+  Range span;
+  bool can_split = false;
+  Count copy = 0;  // Which of the whole region's copies holds it.
+};
+void for_each_explicit_part(const Region& region, FunctionRef<Verdict(const Part&)> visit);
+
+}  // namespace mpisan

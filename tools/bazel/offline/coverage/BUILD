@@ -1,0 +1,11 @@
+[
+    filegroup(
+        name = name,
+        srcs = ["BUILD"],
+        visibility = ["//visibility:public"],
+    )
+    for name in [
+        "coverage_report_generator",
+        "lcov_merger",
+    ]
+]

@@ -1,0 +1,37 @@
+"""The project's C++ rules: one set of flags, and one build for each MPI library."""
+
+load("@mpi//:libraries.bzl", "MPI_LIBRARIES")
+
+COPTS = [
+    "-Wall",
+    "-Wextra",
+    "-Werror",
+    "-fvisibility=hidden",
+    "-DOMPI_SKIP_MPICXX",
+    "-DMPICH_SKIP_MPICXX",
+]
+
+def mpisan_library(name, copts = [], **attrs):
+    native.cc_library(name = name, copts = COPTS + copts, linkstatic = True, **attrs)
+
+def mpisan_binary(name, copts = [], **attrs):
+    native.cc_binary(name = name, copts = COPTS + copts, **attrs)
+
+def mpisan_test(name, copts = [], deps = [], **attrs):
+    """A Boost.Test program. Optimising the tests themselves costs more than it saves."""
+    native.cc_test(
+        name = name,
+        copts = COPTS + ["-O0", "-U_FORTIFY_SOURCE"] + copts,
+        deps = deps + ["//tools/libraries:boost_test"],
+        linkstatic = True,
+        **attrs
+    )
+
+def for_each_mpi(rule, name, deps = [], mpi_deps = [], **attrs):
+    """Declares NAME_openmpi and NAME_mpich; `mpi_deps` names others declared this way."""
+    for mpi in MPI_LIBRARIES:
+        rule(
+            name = name + "_" + mpi,
+            deps = deps + ["@mpi//:" + mpi] + [dep + "_" + mpi for dep in mpi_deps],
+            **attrs
+        )
