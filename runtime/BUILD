@@ -1,0 +1,9 @@
+package_group(
+    name = "users",
+    packages = [
+        "//",
+        "//fortran/...",
+        "//runtime/...",
+        "//tests/...",
+    ],
+)

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "sanitizer/base/grow_only_map.h"
+#include "sanitizer/transfer/transfer.h"
+
+namespace mpisan {
+
+// Handles are pointers in Open MPI and integers in MPICH.
+inline std::uint64_t key_of(const void* handle) { return address_of(handle); }
+inline std::uint64_t key_of(int handle) { return static_cast<std::uint32_t>(handle); }
+
+// Advances with each exchange of data, to tell a loop that leaks from a set-up that makes much.
+inline std::atomic<std::uint32_t> program_step{0};
+
+// The life of one handle value. The library reuses a freed value, and this is reused with it.
+struct HandleLife {
+  std::atomic<int> references{0};  // A library may hand the same handle out again.
+  Origin made;                     // Without a site if predefined, or made unseen.
+  Origin freed;
+  std::uint32_t made_at_step = 0;
+
+  bool is_live() const { return references.load(std::memory_order_acquire) > 0; }
+};
+
+// What is known of each handle of one class. Finding one takes no lock. Memory follows the
+// number of distinct handle values, which the libraries keep near the number that are live.
+template <class Handle, class State>
+class HandleTable {
+ public:
+  struct Entry : HandleLife {
+    State state{};
+  };
+
+  // Live or freed. Null for a value never seen.
+  Entry* find(Handle handle) const { return entries_.find(key_of(handle)); }
+
+  Entry* find_live(Handle handle) const {
+    Entry* entry = find(handle);
+    return entry != nullptr && entry->is_live() ? entry : nullptr;
+  }
+
+  // A new object has this handle now.
+  Entry& add(Handle handle, const Origin& made, State state = {}) {
+    Entry& entry = entries_.find_or_add(key_of(handle), [] { return Entry{}; });
+    const Guard guard(lock_);
+    entry.state = std::move(state);
+    entry.made = made;
+    entry.made_at_step = program_step.load(std::memory_order_relaxed);
+    entry.references.store(1, std::memory_order_release);
+    return entry;
+  }
+
+  // One more reference to a live handle, or else a new object with the state that `make` gives.
+  // Threads that meet an unknown handle together all get the first one's entry.
+  template <class Make>
+  Entry& share(Handle handle, const Origin& made, const Make& make) {
+    Entry& entry = entries_.find_or_add(key_of(handle), [] { return Entry{}; });
+    State state = entry.is_live() ? State{} : make();
+    const Guard guard(lock_);
+    if (!entry.is_live()) {
+      entry.state = std::move(state);
+      entry.made = made;
+      entry.made_at_step = program_step.load(std::memory_order_relaxed);
+    }
+    entry.references.fetch_add(1, std::memory_order_release);
+    return entry;
+  }
+
+  // Call it before the library frees the handle: afterwards another thread may own the value.
+  // Gives the state of the last reference, for restore() if the library then refuses.
+  State release(Entry& entry, const Origin& freed) {
+    const Guard guard(lock_);
+    if (entry.references.fetch_sub(1, std::memory_order_acq_rel) > 1) return {};
+    entry.freed = freed;
+    return std::move(entry.state);
+  }
+
+  void restore(Entry& entry, State state) {
+    const Guard guard(lock_);
+    if (!entry.is_live()) entry.state = std::move(state);
+    entry.references.fetch_add(1, std::memory_order_release);
+  }
+
+  template <class Visitor>
+  void for_each_live(const Visitor& visit) const {
+    entries_.for_each([&](std::uint64_t /*key*/, Entry& entry) {
+      if (entry.is_live()) visit(entry);
+    });
+  }
+
+ private:
+  GrowOnlyMap<Entry> entries_;
+  Lock lock_;
+};
+
+}  // namespace mpisan
