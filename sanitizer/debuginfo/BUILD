@@ -7,6 +7,8 @@ mpisan_library(
     visibility = ["//sanitizer:users"],
     deps = [
         "//sanitizer/base",
+        "//sanitizer/process",
+        "//sanitizer/stack",
         "//tools/libraries:fmt",
         "//tools/libraries:libdw",
     ],

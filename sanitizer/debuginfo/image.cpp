@@ -1,0 +1,221 @@
+#include "sanitizer/debuginfo/image.h"
+
+#include <elfutils/libdwelf.h>
+#include <fmt/core.h>
+#include <gelf.h>
+
+#include "sanitizer/base/immortal.h"
+
+namespace mpisan {
+namespace {
+
+template <class Predicate>
+Elf_Scn* find_section(Elf* elf, const Predicate& matches) {
+  std::size_t names = 0;
+  if (elf == nullptr || elf_getshdrstrndx(elf, &names) != 0) return nullptr;
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
+    GElf_Shdr header;
+    if (gelf_getshdr(section, &header) == nullptr) continue;
+    const char* name = elf_strptr(elf, names, header.sh_name);
+    if (name != nullptr && matches(header.sh_type, std::string_view(name))) return section;
+  }
+  return nullptr;
+}
+
+Elf_Scn* section_of_type(Elf* elf, GElf_Word wanted) {
+  return find_section(elf, [&](GElf_Word type, std::string_view) { return type == wanted; });
+}
+
+bool has_dwarf(Elf* elf) {
+  return find_section(elf, [](GElf_Word type, std::string_view name) {
+           return type != SHT_NOBITS && (name == ".debug_info" || name == ".zdebug_info");
+         }) != nullptr;
+}
+
+std::string build_id_of(Elf* elf) {
+  const void* bytes = nullptr;
+  const ssize_t size = dwelf_elf_gnu_build_id(elf, &bytes);
+  std::string digits;
+  for (ssize_t index = 0; index < size; ++index)
+    digits += fmt::format("{:02x}", static_cast<const unsigned char*>(bytes)[index]);
+  return digits;
+}
+
+// The places that debuggers search. Only the build ID proves that a file belongs to this build.
+Elf* separate_debug_file(Elf* elf, const std::string& path) {
+  const std::string id = build_id_of(elf);
+  if (id.empty()) return nullptr;
+  std::vector<std::string> candidates{
+      fmt::format("/usr/lib/debug/.build-id/{}/{}.debug", id.substr(0, 2), id.substr(2))};
+  GElf_Word checksum = 0;
+  if (const char* link = dwelf_elf_gnu_debuglink(elf, &checksum)) {
+    const std::string folder = path.substr(0, path.rfind('/') + 1);
+    for (const std::string& place : {folder, folder + ".debug/", "/usr/lib/debug" + folder})
+      candidates.push_back(place + link);
+  }
+  for (const std::string& candidate : candidates) {
+    Elf* debug = map_elf(candidate);
+    if (has_dwarf(debug) && build_id_of(debug) == id) return debug;
+    elf_end(debug);
+  }
+  return nullptr;
+}
+
+bool is_static(const Die& variable) {
+  if (variable.has_own(DW_AT_declaration)) return variable.flag(DW_AT_external);
+  if (!variable.has_own(DW_AT_location)) return false;
+  const Expression location = variable.expression(DW_AT_location);
+  if (!location) return false;
+  const unsigned first = location.operations[0].atom;
+  return first == DW_OP_addr || first == DW_OP_addrx || first == DW_OP_GNU_addr_index;
+}
+
+void add_to_index(const Die& scope, bool in_function, int depth, UnitIndex& index) {
+  if (depth > max_die_depth) return;
+  for (const Die& child : scope) {
+    switch (child.tag()) {
+      case DW_TAG_variable:
+        if (is_static(child))
+          index.statics.push_back({child, scope.tag() == DW_TAG_common_block ? scope : Die()});
+        break;
+      case DW_TAG_subprogram:
+        if (child.has_own(DW_AT_declaration) && !in_function) break;
+        child.for_each_code_range([&](Range code) { index.functions.push_back({code, child}); });
+        add_to_index(child, true, depth + 1, index);
+        break;
+      case DW_TAG_structure_type:
+      case DW_TAG_class_type:  // Only a local class, such as a lambda's, holds its functions' code.
+        if (!in_function) break;
+        [[fallthrough]];
+      case DW_TAG_namespace:
+      case DW_TAG_module:
+      case DW_TAG_common_block:
+      case DW_TAG_lexical_block:
+        add_to_index(child, in_function, depth + 1, index);
+        break;
+      default:
+        break;
+    }
+  }
+}
+
+Die entry_at(const std::vector<UnitIndex::Function>& entries, Address code) {
+  for (const auto& entry : entries)
+    if (entry.code.contains(code)) return entry.die;
+  return {};
+}
+
+Die inner_scope_at(const Die& scope, Address code) {
+  for (const Die& child : scope)
+    if ((child.tag() == DW_TAG_lexical_block || child.tag() == DW_TAG_inlined_subroutine) &&
+        child.covers(code))
+      return child;
+  return {};
+}
+
+Range bytes_of(const GElf_Sym& symbol) {
+  return Range::sized(static_cast<Address>(symbol.st_value), static_cast<Offset>(symbol.st_size));
+}
+
+}  // namespace
+
+Image& Image::of(const Module& module) {
+  static Immortal<std::map<const Module*, Image>> images;
+  const auto known = images->find(&module);
+  if (known != images->end()) return known->second;
+  return images->try_emplace(&module, map_elf(module), module.path).first->second;
+}
+
+Elf* Image::debug_elf() {
+  if (!debug_elf_)
+    debug_elf_ = elf_ == nullptr || has_dwarf(elf_) ? elf_ : separate_debug_file(elf_, path_);
+  return *debug_elf_;
+}
+
+// `visit` gets each defined function and object, and a function that looks up its name.
+template <class Visitor>
+void Image::for_each_symbol(const Visitor& visit) {
+  Elf* elf = section_of_type(elf_, SHT_SYMTAB) != nullptr ? elf_ : debug_elf();
+  Elf_Scn* section = section_of_type(elf, SHT_SYMTAB);
+  if (section == nullptr) section = section_of_type(elf = elf_, SHT_DYNSYM);
+  GElf_Shdr header;
+  if (gelf_getshdr(section, &header) == nullptr) return;
+  Elf_Data* table = elf_getdata(section, nullptr);
+  GElf_Sym symbol;
+  for (int index = 0; gelf_getsym(table, index, &symbol) != nullptr; ++index) {
+    const int type = GELF_ST_TYPE(symbol.st_info);
+    if (symbol.st_shndx == SHN_UNDEF || (type != STT_FUNC && type != STT_OBJECT)) continue;
+    visit(symbol, [&] {
+      const char* name = elf_strptr(elf, header.sh_link, symbol.st_name);
+      return std::string_view(name != nullptr ? name : "");
+    });
+  }
+}
+
+std::optional<Symbol> Image::symbol_at(Address address) {
+  std::optional<Symbol> largest;
+  for_each_symbol([&](const GElf_Sym& symbol, const auto& name) {
+    const Range bytes = bytes_of(symbol);
+    if (bytes.contains(address) && (!largest || bytes.size() > largest->bytes.size()))
+      largest = Symbol{name(), bytes};
+  });
+  return largest;
+}
+
+std::optional<Symbol> Image::data_symbol_named(std::string_view name) {
+  if (!data_symbols_) {
+    data_symbols_.emplace();
+    for_each_symbol([&](const GElf_Sym& symbol, const auto& name_of_symbol) {
+      if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT && GELF_ST_BIND(symbol.st_info) != STB_LOCAL)
+        data_symbols_->emplace(name_of_symbol(), bytes_of(symbol));
+    });
+  }
+  const auto found = data_symbols_->find(name);
+  if (found == data_symbols_->end()) return std::nullopt;
+  return Symbol{found->first, found->second};
+}
+
+const std::vector<Image::Unit>& Image::units() {
+  if (units_) return *units_;
+  units_.emplace();
+  Dwarf* dwarf = debug_elf() ? dwarf_begin_elf(debug_elf(), DWARF_C_READ, nullptr) : nullptr;
+  Dwarf_CU* unit = nullptr;
+  std::uint8_t type = 0;
+  Dwarf_Die root;
+  // Clang writes no .debug_aranges, so each unit is asked for its ranges.
+  while (dwarf_get_units(dwarf, unit, &unit, nullptr, &type, &root, nullptr) == 0) {
+    if (type != DW_UT_compile && type != DW_UT_skeleton) continue;
+    const Dwarf_Off start = dwarf_dieoffset(&root) - dwarf_cuoffset(&root);
+    Dwarf_Off end = start;
+    dwarf_next_unit(dwarf, start, &end, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr,
+                    nullptr);
+    units_->push_back({Die(root), static_cast<Offset>(end - start)});
+    Die(root).for_each_code_range([&](Range code) { unit_ranges_.push_back({code, Die(root)}); });
+  }
+  return *units_;
+}
+
+Die Image::unit_at(Address code) {
+  units();
+  return entry_at(unit_ranges_, code);
+}
+
+const UnitIndex& Image::index_of(const Die& unit) {
+  const auto [entry, is_new] = indexes_.try_emplace(unit.identity());
+  if (is_new && unit) {
+    Dwarf_Die split{};  // With -gsplit-dwarf, the entries are in a file beside the object file.
+    dwarf_cu_info(unit.raw()->cu, nullptr, nullptr, nullptr, &split, nullptr, nullptr, nullptr);
+    add_to_index(Die(split) ? Die(split) : unit, false, 0, entry->second);
+  }
+  return entry->second;
+}
+
+std::vector<Die> Image::scopes_at(Address code) {
+  std::vector<Die> scopes;
+  for (Die scope = entry_at(index_of(unit_at(code)).functions, code);
+       scope && std::ssize(scopes) < max_die_depth; scope = inner_scope_at(scope, code))
+    scopes.push_back(scope);
+  return scopes;
+}
+
+}  // namespace mpisan

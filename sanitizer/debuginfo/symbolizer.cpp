@@ -1,0 +1,96 @@
+#include "sanitizer/debuginfo/symbolizer.h"
+
+#include <array>
+
+#include "sanitizer/debuginfo/demangle.h"
+#include "sanitizer/debuginfo/image.h"
+
+namespace mpisan {
+namespace {
+
+bool is_system_header(std::string_view file) {
+  constexpr std::array folders{"/usr/include/", "/include/c++/",  "/lib/gcc/", "/lib/clang/",
+                               "/boost/mpi/",   "/ompi/mpi/cxx/", "/mpicxx.h"};
+  return std::any_of(folders.begin(), folders.end(),
+                     [&](const char* folder) { return file.find(folder) != file.npos; });
+}
+
+// What is linked into the user's own program without being the user's.
+bool is_support_function(std::string_view function) {
+  constexpr std::array prefixes{"mpisan::", "__asan", "__sanitizer", "__interceptor_", "__libc_"};
+  return function == "_start" ||
+         std::any_of(prefixes.begin(), prefixes.end(),
+                     [&](const char* prefix) { return function.starts_with(prefix); });
+}
+
+// gfortran makes a C main function that calls the main program.
+bool is_fortran_launcher(const Die& function) {
+  return function.language() == Language::fortran && function.name() == "main" &&
+         !function.flag(DW_AT_main_subprogram);
+}
+
+std::string name_of(const Die& function) {
+  const std::string qualified = demangle(function.linkage_name());
+  const bool says_more = function.language() == Language::fortran
+                             ? qualified.find("::") != std::string::npos
+                             : !qualified.empty();
+  return says_more ? qualified : std::string(function.name());
+}
+
+void set_line_of_code(SourceLocation& location, const Die& unit, Address code) {
+  Dwarf_Line* line = unit ? dwarf_getsrc_die(unit.raw(), code) : nullptr;
+  const char* file = dwarf_linesrc(line, nullptr, nullptr);
+  if (file == nullptr) return;
+  location.file = file;
+  dwarf_lineno(line, &location.line);
+}
+
+void set_line_of_call(SourceLocation& location, const Die& inlined) {
+  Dwarf_Files* files = nullptr;
+  const std::optional<Offset> index = inlined.constant(DW_AT_call_file);
+  const char* file = index && dwarf_getsrcfiles(inlined.unit().raw(), &files, nullptr) == 0
+                         ? dwarf_filesrc(files, *index, nullptr, nullptr)
+                         : nullptr;
+  location.file = file != nullptr ? file : "";
+  location.line = static_cast<int>(inlined.constant(DW_AT_call_line).value_or(0));
+}
+
+}  // namespace
+
+std::vector<SourceLocation> symbolize(Site site) {
+  SourceLocation location;
+  location.function = "??";
+  const Module* module = module_at(site.return_address - 1);
+  if (module == nullptr) return {location};
+  location.module = module->path;
+  location.module_offset = site.return_address - module->bias;
+  const Address code = location.module_offset - 1;
+
+  const Guard guard(debuginfo_lock);
+  Image& image = Image::of(*module);
+  std::vector<SourceLocation> locations;
+  // Other libraries' lines are of no use to the user, and take long to unpack.
+  const bool in_users_module = module->owner == Module::Owner::user;
+  if (in_users_module) {
+    set_line_of_code(location, image.unit_at(code), code);
+    const std::vector<Die> scopes = image.scopes_at(code);
+    for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope) {
+      if (scope->tag() == DW_TAG_lexical_block) continue;
+      SourceLocation& added = locations.emplace_back(location);
+      if (std::string name = name_of(*scope); !name.empty()) added.function = std::move(name);
+      added.language = scope->language();
+      added.is_users = !is_fortran_launcher(*scope);
+      set_line_of_call(location, *scope);
+    }
+  }
+  if (locations.empty()) locations.push_back(location);
+  if (locations.back().function == "??")
+    if (const auto symbol = image.symbol_at(code))
+      locations.back().function = demangle(symbol->name);
+  for (SourceLocation& each : locations)
+    each.is_users = each.is_users && in_users_module && !is_system_header(each.file) &&
+                    !is_support_function(each.function);
+  return locations;
+}
+
+}  // namespace mpisan

@@ -1,0 +1,162 @@
+#include "sanitizer/process/module.h"
+
+#include <fcntl.h>
+#include <gelf.h>
+#include <link.h>
+#include <unistd.h>
+
+#include <array>
+#include <climits>
+#include <cstdlib>
+#include <deque>
+#include <optional>
+#include <span>
+
+#include "sanitizer/base/immortal.h"
+#include "sanitizer/base/lock.h"
+#include "sanitizer/process/peek.h"
+
+namespace mpisan {
+namespace {
+
+constexpr const char* program_file = "/proc/self/exe";
+
+// Library names without "lib" and version. A final '*' stands for any ending.
+constexpr std::array mpi_libraries{
+    "mpi",      "mpi_abi",   "mpi_cxx", "mpi_mpifh", "mpi_usempi*", "mpi_cray",  "mpi_gnu*",
+    "mpi_ibm*", "mpich",     "mpich_*", "mpichcxx",  "mpichf90",    "mpichfort", "mpicxx",
+    "fmpich",   "mpifort*",  "mpisan*", "open-pal",  "open-rte",    "mca_*",     "pmix",
+    "mpiwrap*", "boost_mpi", "ucp",     "ucs",       "uct",         "ucm",       "fabric"};
+constexpr std::array system_libraries{
+    "c",    "m",     "dl",        "pthread",   "rt",         "gcc_s",      "stdc++",
+    "c++",  "gomp",  "omp",       "iomp5",     "gfortran",   "quadmath",   "ifcore*",
+    "asan", "ubsan", "clang_rt*", "ld-linux*", "vgpreload*", "linux-vdso", "flang_rt*"};
+
+bool is_one_of(std::string_view name, std::span<const char* const> patterns) {
+  return std::any_of(patterns.begin(), patterns.end(), [&](std::string_view pattern) {
+    if (pattern.ends_with('*')) return name.starts_with(pattern.substr(0, pattern.size() - 1));
+    // Python wheels append "-HASH" to the libraries that they bundle.
+    return name.starts_with(pattern) &&
+           (name.size() == pattern.size() || name[pattern.size()] == '-');
+  });
+}
+
+// Absolute, since the program may change its directory before the file is read.
+std::string absolute_path(const char* path) {
+  std::array<char, PATH_MAX> resolved{};
+  return path[0] != '/' && realpath(path, resolved.data()) != nullptr ? resolved.data() : path;
+}
+
+std::string program_path() {
+  std::array<char, PATH_MAX> target{};
+  return readlink(program_file, target.data(), target.size() - 1) > 0 ? target.data() : "";
+}
+
+Range range_of(const dl_phdr_info& loaded, const ElfW(Phdr) & header) {
+  return Range::sized(static_cast<Address>(loaded.dlpi_addr + header.p_vaddr),
+                      static_cast<Offset>(header.p_memsz));
+}
+
+std::optional<dl_phdr_info> loaded_at(Address address) {
+  struct Search {
+    Address address;
+    std::optional<dl_phdr_info> found;
+  } search{address, std::nullopt};
+  dl_iterate_phdr(
+      [](dl_phdr_info* loaded, std::size_t, void* data) {
+        auto& search = *static_cast<Search*>(data);
+        for (const auto& header : std::span(loaded->dlpi_phdr, loaded->dlpi_phnum)) {
+          if (header.p_type != PT_LOAD || !range_of(*loaded, header).contains(search.address))
+            continue;
+          search.found = *loaded;
+          return 1;
+        }
+        return 0;
+      },
+      &search);
+  return search.found;
+}
+
+Module describe(const dl_phdr_info& loaded) {
+  Module module;
+  module.is_program = loaded.dlpi_name[0] == '\0';
+  module.path = module.is_program ? program_path() : absolute_path(loaded.dlpi_name);
+  module.bias = static_cast<Address>(loaded.dlpi_addr);
+  for (const auto& header : std::span(loaded.dlpi_phdr, loaded.dlpi_phnum))
+    if (header.p_type == PT_LOAD) module.segments.push_back(range_of(loaded, header));
+  if (!module.is_program) module.owner = owner_of_library(loaded.dlpi_name);
+  return module;
+}
+
+// The notes hold the build ID, so they tell a rebuilt file from the one in memory.
+bool notes_are_loaded(Elf* elf, Address bias) {
+  std::size_t file_size = 0;
+  const char* file = elf_rawfile(elf, &file_size);
+  GElf_Phdr header;
+  for (int index = 0; gelf_getphdr(elf, index, &header) != nullptr; ++index) {
+    if (header.p_type != PT_NOTE) continue;
+    if (header.p_offset > file_size || header.p_filesz > file_size - header.p_offset) return false;
+    std::string in_memory(header.p_filesz, '\0');
+    if (!peek_bytes(bias + static_cast<Address>(header.p_vaddr), in_memory.data(),
+                    std::ssize(in_memory)) ||
+        in_memory != std::string_view(file + header.p_offset, header.p_filesz))
+      return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool Module::contains(Range bytes) const {
+  return std::any_of(segments.begin(), segments.end(),
+                     [&](Range segment) { return segment.contains(bytes); });
+}
+
+Module::Owner owner_of_library(std::string_view path) {
+  if (path.find("mpi4py/MPI.") != std::string_view::npos) return Module::Owner::mpi;
+  std::string_view name = path.substr(path.rfind('/') + 1);
+  name = name.substr(0, name.find('.'));
+  if (name.starts_with("lib")) name.remove_prefix(3);
+  if (is_one_of(name, mpi_libraries)) return Module::Owner::mpi;
+  return is_one_of(name, system_libraries) ? Module::Owner::system : Module::Owner::user;
+}
+
+const Module* module_at(Address address) {
+  struct Known {
+    std::string loader_name;
+    Module module;
+  };
+  static Lock lock;
+  static Immortal<std::deque<Known>> all_known;
+
+  const std::optional<dl_phdr_info> loaded = loaded_at(address);
+  if (!loaded) return nullptr;
+  const Guard guard(lock);
+  for (const Known& known : *all_known)
+    if (known.module.bias == static_cast<Address>(loaded->dlpi_addr) &&
+        known.loader_name == loaded->dlpi_name)
+      return &known.module;
+  return &all_known->emplace_back(Known{loaded->dlpi_name, describe(*loaded)}).module;
+}
+
+Elf* map_elf(const std::string& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return nullptr;
+  elf_version(EV_CURRENT);
+  Elf* elf = elf_begin(descriptor, ELF_C_READ_MMAP, nullptr);
+  if (elf != nullptr && (elf_kind(elf) != ELF_K_ELF || elf_cntl(elf, ELF_C_FDREAD) != 0)) {
+    elf_end(elf);
+    elf = nullptr;
+  }
+  close(descriptor);
+  return elf;
+}
+
+Elf* map_elf(const Module& module) {
+  Elf* elf = map_elf(module.is_program ? program_file : module.path);
+  if (elf == nullptr || notes_are_loaded(elf, module.bias)) return elf;
+  elf_end(elf);
+  return nullptr;
+}
+
+}  // namespace mpisan

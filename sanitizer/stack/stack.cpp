@@ -1,0 +1,131 @@
+#include "sanitizer/stack/stack.h"
+
+#include <dlfcn.h>
+#include <strings.h>
+
+#include <string>
+
+#include "sanitizer/process/module.h"
+#include "sanitizer/process/peek.h"
+#include "sanitizer/stack/activation.h"
+#include "sanitizer/stack/site_table.h"
+#include "sanitizer/stack/step.h"
+
+namespace mpisan {
+namespace {
+
+constexpr std::size_t max_backtrace = 128;
+constexpr int max_binding_frames = 64;
+
+std::optional<Address> cfa_of(const Frame& frame, const Step& step) {
+  const std::optional<Address> cfa = step.cfa.in(frame, 0);
+  return cfa && step.cfa_is_stored ? peek_word(*cfa) : cfa;
+}
+
+std::optional<Address> saved_at(Step::Place place, const Frame& frame, Address cfa) {
+  const std::optional<Address> slot = place.in(frame, cfa);
+  return slot ? peek_word(*slot) : std::nullopt;
+}
+
+// A profiling tool defines MPI_X in order to call PMPI_X: no other function has such a twin.
+bool is_in_profiling_wrapper(Address code) {
+  Dl_info symbol{};
+  if (dladdr(pointer_to(code), &symbol) == 0 || symbol.dli_sname == nullptr ||
+      strncasecmp(symbol.dli_sname, "mpi_", 4) != 0)
+    return false;
+  const std::string twin = (symbol.dli_sname[0] == 'M' ? "P" : "p") + std::string(symbol.dli_sname);
+  if (dlsym(RTLD_DEFAULT, twin.c_str()) != nullptr) return true;
+  dlerror();  // The failure is not the program's to find.
+  return false;
+}
+
+bool classify_as_binding(Site site) {
+  const Address call = site.return_address - 1;
+  const Module* module = module_at(call);
+  return module != nullptr &&
+         (module->owner == Module::Owner::mpi || is_in_profiling_wrapper(call));
+}
+
+constinit SiteTable<bool> bindings;
+
+bool is_binding(Site site) { return bindings.find_or_add(site, classify_as_binding); }
+
+Activation activation_of(const Frame& frame) {
+  Activation activation{frame, cfa_of(frame, step_at(frame.site)), {}};
+  activation.preserved[0] = frame.frame_pointer;
+  return activation;
+}
+
+std::optional<Activation> caller_of(const Activation& callee) {
+  const std::optional<Frame> frame = mpisan::caller_of(callee.frame);
+  if (!frame) return std::nullopt;
+  Activation caller = activation_of(*frame);
+  const Step& step = step_at(callee.frame.site);
+  for (std::size_t index = 1; index < step.preserved.size(); ++index)
+    caller.preserved[index] =
+        step.preserved[index].base == Step::Place::Base::unchanged
+            ? callee.preserved[index]
+            : saved_at(step.preserved[index], callee.frame, frame->stack_pointer);
+  return caller;
+}
+
+// The registers of `frame` are scattered over the frames that it called, down to `innermost`.
+Activation recover_registers(const Frame& frame, const machine::Snapshot& innermost) {
+  std::optional<Activation> current = activation_of(
+      {Site{innermost.program_counter}, innermost.stack_pointer, innermost.preserved_values[0]});
+  std::copy(innermost.preserved_values.begin(), innermost.preserved_values.end(),
+            current->preserved.begin());
+  while (current && current->frame.stack_pointer < frame.stack_pointer)
+    current = caller_of(*current);
+  const bool arrived = current && current->frame.stack_pointer == frame.stack_pointer &&
+                       current->frame.site == frame.site;
+  return arrived ? *current : activation_of(frame);
+}
+
+}  // namespace
+
+std::optional<Frame> caller_of(const Frame& frame) {
+  const Step& step = step_at(frame.site);
+  const std::optional<Address> cfa = cfa_of(frame, step);
+  // Stacks grow down, but a signal handler may have one of its own.
+  if (!cfa || (*cfa <= frame.stack_pointer && !step.is_signal_frame)) return std::nullopt;
+  const std::optional<Address> resume = saved_at(step.return_address, frame, *cfa);
+  if (!resume || *resume == 0) return std::nullopt;
+  const Address frame_pointer = step.preserved[0].base == Step::Place::Base::unchanged
+                                    ? frame.frame_pointer
+                                    : saved_at(step.preserved[0], frame, *cfa).value_or(0);
+  // A site lies just after its instruction, and a signal resumes just before its own.
+  return Frame{Site{*resume + (step.is_signal_frame ? 1 : 0)}, *cfa, frame_pointer};
+}
+
+UserFrame user_frame(const Frame& frame) {
+  if (!is_binding(frame.site)) return {frame, false};
+  std::optional<Frame> current = frame;
+  for (int depth = 0; depth < max_binding_frames && (current = caller_of(*current)); ++depth)
+    if (!is_binding(current->site)) return {*current, true};
+  return {frame, true};
+}
+
+std::vector<Site> backtrace(const Frame& frame) {
+  std::vector<Site> sites;
+  for (std::optional<Frame> current = frame; current && sites.size() < max_backtrace;
+       current = caller_of(*current))
+    sites.push_back(current->site);
+  return sites;
+}
+
+std::optional<Address> Activation::register_value(std::uint64_t dwarf_number) const {
+  if (dwarf_number == machine::stack_pointer) return frame.stack_pointer;
+  for (std::size_t index = 0; index < preserved.size(); ++index)
+    if (static_cast<std::uint64_t>(machine::preserved[index]) == dwarf_number)
+      return preserved[index];
+  return std::nullopt;
+}
+
+void for_each_activation(const Frame& first, FunctionRef<bool(const Activation&)> visit) {
+  std::optional<Activation> current = recover_registers(first, machine::snapshot());
+  for (std::size_t depth = 0; depth < max_backtrace && current && visit(*current); ++depth)
+    current = caller_of(*current);
+}
+
+}  // namespace mpisan
