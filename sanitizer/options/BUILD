@@ -6,6 +6,8 @@ mpisan_library(
     hdrs = glob(["*.h"]),
     visibility = ["//sanitizer:users"],
     deps = [
+        "//sanitizer/base",
+        "//sanitizer/report:kinds",
         "//tools/libraries:fmt",
     ],
 )

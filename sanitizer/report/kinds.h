@@ -47,4 +47,20 @@ inline constexpr std::array<std::string_view, 25> kind_names{
 
 constexpr std::string_view name_of(Kind kind) { return kind_names[static_cast<std::size_t>(kind)]; }
 
+// Letter case and '_' for '-' are forgiven. Throws std::invalid_argument with the nearest name.
+Kind kind_named(std::string_view spelling);
+
+class KindSet {
+ public:
+  // From names with commas between them, or "all". Throws as kind_named() does.
+  static KindSet named(std::string_view list);
+
+  bool contains(Kind kind) const { return (bits_ & bit_of(kind)) != 0; }
+
+ private:
+  static std::uint64_t bit_of(Kind kind) { return std::uint64_t{1} << static_cast<int>(kind); }
+
+  std::uint64_t bits_ = 0;
+};
+
 }  // namespace mpisan

@@ -1,0 +1,188 @@
+#include "sanitizer/report/reporter.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <climits>
+#include <cstring>
+#include <mutex>
+#include <stdexcept>
+
+#include "sanitizer/base/immortal.h"
+#include "sanitizer/options/options.h"
+#include "sanitizer/report/node_claims.h"
+#include "sanitizer/report/record_json.h"
+#include "sanitizer/report/resolve.h"
+#include "sanitizer/report/seen_sites.h"
+#include "sanitizer/report/suppressions.h"
+#include "sanitizer/report/text_report.h"
+
+// For debuggers: `break mpisan_on_report` stops just after each finding is printed.
+extern "C" [[gnu::noinline, gnu::visibility("default")]] void mpisan_on_report(const char* kind) {
+  asm volatile("" : : "r"(kind) : "memory");
+}
+
+namespace mpisan {
+namespace {
+
+using Outcome = SeenSites::Outcome;
+
+constinit SeenSites seen_sites;
+constinit std::atomic<std::int64_t> error_count{0};
+constinit std::atomic<std::int64_t> warning_count{0};
+constinit std::atomic<int> reporting_rank{-1};
+constinit std::atomic<int> job_size{1};
+constinit std::atomic<void (*)(int)> job_ender{nullptr};
+
+// The program may change its directory before its first finding.
+std::string absolute(const std::string& path) {
+  std::array<char, PATH_MAX> directory{};
+  if (path.empty() || path.starts_with('/') ||
+      getcwd(directory.data(), directory.size()) == nullptr) {
+    return path;
+  }
+  return fmt::format("{}/{}", directory.data(), path);
+}
+
+void require_writable_directory(std::string_view option, const std::string& path) {
+  if (!make_directories(path) || access((path + "/.").c_str(), W_OK) != 0) {
+    refuse_to_run(fmt::format("{}: cannot write in {}: {}", option, path, std::strerror(errno)));
+  }
+}
+
+// Where findings go. Printing blocks, so it is under a real mutex.
+class Outputs {
+ public:
+  std::mutex mutex;
+
+  Outputs() {
+    if (!report_dir_.empty()) require_writable_directory("report_dir", report_dir_);
+    if (!log_path_.empty()) {
+      require_writable_directory("log_path", log_path_.substr(0, log_path_.rfind('/') + 1));
+    }
+    try {
+      if (!options().suppressions.empty()) {
+        suppressions_ = Suppressions::read(options().suppressions);
+      }
+    } catch (const std::invalid_argument& error) {
+      refuse_to_run(fmt::format("suppressions: {}", error.what()));
+    }
+  }
+
+  bool suppresses(const Record& record) const { return suppressions_.match(record); }
+
+  void publish(const Record& record) {
+    if (!report_dir_.empty()) keep(record);
+    const bool colored = wants_color(options().color, log_path_.empty() ? STDERR_FILENO : -1);
+    const std::string text = text_report(record, RankSet(record.rank), colored);
+    if (options().merge_ranks && job_size > 1 && log_path_.empty()) {
+      claims_.print_once(record, [&] { print(text); });
+    } else {
+      print(text);
+    }
+  }
+
+  void print(std::string_view text) const {
+    if (log_path_.empty() || !append_to_file(fmt::format("{}.{}", log_path_, getpid()), text)) {
+      write_whole(STDERR_FILENO, text);
+    }
+  }
+
+  void finish() {
+    if (const std::string lines = claims_.release(); !lines.empty()) print(lines);
+  }
+
+ private:
+  void keep(const Record& record) const {
+    std::array<char, HOST_NAME_MAX + 1> host{};
+    gethostname(host.data(), host.size() - 1);
+    const std::string path = fmt::format("{}/findings.{}.{}.{}{}", report_dir_,
+                                         record.rank < 0 ? "early" : std::to_string(record.rank),
+                                         host.data(), getpid(), findings_extension);
+    if (!append_to_file(path, to_json_line(record) + '\n')) {
+      print(fmt::format("mpisan: cannot write {}: {}\n", path, std::strerror(errno)));
+    }
+  }
+
+  std::string report_dir_ = absolute(options().report_dir);
+  std::string log_path_ = absolute(options().log_path);
+  Suppressions suppressions_;
+  NodeClaims claims_;
+};
+
+Outputs& outputs() {
+  static Immortal<Outputs> outputs;
+  return *outputs;
+}
+
+Outcome publish_if_new(const Finding& finding, const std::vector<Site>& stack, bool is_error) {
+  const std::lock_guard lock(outputs().mutex);
+  const Site site = stack.empty() ? Site{} : stack.front();
+  const Outcome before = seen_sites.find(finding.kind, site);
+  // A warning must not hide a later error at its site.
+  if (before != Outcome::unseen && !(before == Outcome::warned && is_error)) return before;
+
+  Record record = resolve(finding, stack);
+  record.is_error = is_error;
+  record.rank = reporting_rank;
+  Outcome outcome = Outcome::suppressed;
+  if (!outputs().suppresses(record)) {
+    outcome = is_error ? Outcome::failed : Outcome::warned;
+    ++(is_error ? error_count : warning_count);
+    if (!seen_sites.full()) outputs().publish(record);
+    mpisan_on_report(name_of(finding.kind).data());
+  }
+  if (!seen_sites.full()) seen_sites.set(finding.kind, site, outcome);
+  return outcome;
+}
+
+[[noreturn]] void end_job() {
+  finish_reporting();
+  if (const auto ender = job_ender.load()) ender(options().exitcode);
+  _exit(options().exitcode);
+}
+
+}  // namespace
+
+void report(const Finding& finding, const std::vector<Site>& stack) {
+  if (options().disable.contains(finding.kind)) return;
+  const int programs_errno = errno;
+  const bool is_error =
+      finding.severity != Severity::warning || options().as_error.contains(finding.kind);
+  if (publish_if_new(finding, stack, is_error) == Outcome::failed &&
+      (finding.severity == Severity::fatal || options().halt_on_error)) {
+    end_job();
+  }
+  errno = programs_errno;
+}
+
+bool was_reported(Kind kind, Site site) {
+  return seen_sites.find(kind, site) != Outcome::unseen || options().disable.contains(kind);
+}
+
+void inform(int verbosity, std::string_view message) {
+  if (options().verbosity < verbosity) return;
+  outputs().print(fmt::format("=={}==mpisan: {}\n", RankSet(reporting_rank).text(), message));
+}
+
+FindingCounts finding_counts() { return {error_count, warning_count}; }
+
+void finish_reporting() {
+  const std::lock_guard lock(outputs().mutex);
+  outputs().finish();
+}
+
+void set_reporting_rank(int rank) {
+  outputs();  // A mistake in a file that the options name shows now, not at the first finding.
+  if (reporting_rank.exchange(rank) < 0 && rank == 0 && options().help) {
+    outputs().print(options_help_text());
+  }
+}
+
+void set_job_size(int ranks) { job_size = ranks; }
+
+void set_job_ender(void (*end_job)(int status)) { job_ender = end_job; }
+
+}  // namespace mpisan
