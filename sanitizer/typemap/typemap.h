@@ -6,7 +6,10 @@
 #include <vector>
 
 #include "sanitizer/base/address.h"
+#include "sanitizer/base/lock.h"
 #include "sanitizer/base/site.h"
+#include "sanitizer/typemap/recipe.h"
+#include "sanitizer/typemap/signature.h"
 
 namespace mpisan {
 
@@ -44,6 +47,52 @@ struct Block {
   Offset displacement = 0;
   Count length = 0;
   const Typemap* child = nullptr;
+
+  bool empty() const;
+  Range span() const;  // Of a block that is not empty.
+};
+
+// The origins at which all elements are aligned: those equal to `residue` modulo `modulus`.
+struct Alignment {
+  Offset modulus = 1;  // The strictest alignment of any element, a power of two.
+  Offset residue = 0;
+  bool attainable = true;
+
+  bool holds_at(Address origin) const { return attainable && (origin & (modulus - 1)) == residue; }
+  bool survives(Offset stride) const { return (stride & (modulus - 1)) == 0; }
+};
+
+// What a long struct holds before each `spacing`-th block.
+struct Milestone {
+  static constexpr std::size_t spacing = 32;
+
+  Count elements = 0;
+  Signature signature;
+};
+
+// What repeated_byte() has learnt about a typemap.
+struct RepeatMemo {
+  Lock lock;
+  Count clean_count = 0;  // No byte is repeated in this many copies.
+  Count dirty_count = 0;  // If not 0, `byte` is repeated in this many copies or more.
+  Offset byte = 0;
+};
+
+// What sanitizer/extent has found out about a datatype's bounds.
+struct ExtentReview {
+  struct Opinion {
+    Offset lower_bound = 0;
+    Offset upper_bound = 0;
+    Offset alignment = 1;
+    bool is_resized = false;  // The bounds were set, here or in a part, rather than derived.
+
+    Offset extent() const { return upper_bound - lower_bound; }
+  };
+
+  Opinion standard, open_mpi, mpich;
+  bool is_complete = false;  // False if a bound overflows by some rule.
+  bool is_disputed = false;  // The extent is not the same by all rules and in this library.
+  const Typemap* disputed_part = nullptr;  // A part whose disputed extent places data in here.
 };
 
 // A datatype as an immutable tree that is as large as its description, never flattened.
@@ -70,6 +119,26 @@ struct Typemap {
   const Primitive* uniform = nullptr;  // The type of all basic elements, if they have but one.
   std::uint64_t id = 0;                // Never reused, unlike the address: a key for caches.
   Site built_at;                       // Empty for predefined datatypes.
+  Recipe recipe;
+
+  // Worked out once, so that no question about a typemap need visit all of it.
+  Signature signature;
+  Alignment alignment;
+  int depth = 0;
+  bool has_explicit_parts = false;  // It is, or holds, a struct or an hindexed form with data.
+  bool spans_apart = true;          // The spans of its blocks do not overlap.
+  bool surely_disjoint = true;      // Nor do any spans within those, so no byte is held twice.
+  Offset widest_block = 0;
+  std::vector<std::uint32_t> by_address;  // The listed blocks with data, by their spans' begins.
+  std::vector<Milestone> milestones;
+  ExtentReview review;
+  mutable RepeatMemo repeat_memo;
+
+  // Whether its own displacements are given in bytes, and so may lead into other objects.
+  bool is_explicit() const {
+    return recipe.combiner == Combiner::structure || recipe.combiner == Combiner::hindexed ||
+           recipe.combiner == Combiner::hindexed_block;
+  }
 
   // The span of `count` > 0 copies, from their origin. Empty if it overflows 64 bits.
   std::optional<Range> span_of(Count count) const {
@@ -84,6 +153,18 @@ struct Typemap {
   // Whether `count` copies are a single ascending run of bytes.
   bool is_contiguous(Count count) const { return dense && (count <= 1 || bounds.extent == size); }
 };
+
+// The span of `count` > 0 copies of `span`, `stride` apart, where that is known to fit.
+inline Range repeated_span(Range span, Count count, Offset stride) {
+  (stride < 0 ? span.begin : span.end) += (count - 1) * stride;
+  return span;
+}
+
+inline bool Block::empty() const { return length == 0 || child->size == 0; }
+
+inline Range Block::span() const {
+  return repeated_span(child->true_span, length, child->bounds.extent).shifted(displacement);
+}
 
 // `count` copies of a typemap, laid out in memory from `origin`.
 struct Region {
