@@ -135,8 +135,9 @@ NewTypemap make_primitive(Primitive primitive, Recipe recipe) {
   type->primitive = primitive;
   type->true_span = {0, primitive.size};
   type->size = primitive.size;
-  type->elements = 1;
   type->dense = true;
+  if (primitive.size == 0) return type;  // MPI_LB and MPI_UB mark a place, and are no elements.
+  type->elements = 1;
   type->uniform = &type->primitive;
   type->signature = Signature::of(primitive);
   type->alignment.modulus = primitive.alignment;

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstring>
+
+#include "runtime/datatypes/datatypes.h"
+#include "sanitizer/base/function_ref.h"
+
+namespace mpisan {
+
+// An array of int, MPI_Aint or MPI_Count, so that one function serves all forms of a constructor.
+class Numbers {
+ public:
+  Numbers() = default;
+  template <class Number>
+  Numbers(const Number* data) : data_(data), width_(sizeof(Number)) {
+    static_assert(sizeof(Number) == sizeof(int) || sizeof(Number) == sizeof(Count));
+  }
+
+  Count operator[](Count index) const {
+    if (width_ == sizeof(int)) return static_cast<const int*>(data_)[index];
+    Count number = 0;
+    std::memcpy(&number, static_cast<const char*>(data_) + index * width_, sizeof number);
+    return number;
+  }
+
+ private:
+  const void* data_ = nullptr;
+  Offset width_ = 0;
+};
+
+// The arguments of a datatype constructor. Each combiner uses the fields that it has parameters
+// for.
+struct Construction {
+  Combiner combiner = Combiner::dup;
+  Count count = 0;  // Or the number of dimensions.
+  Count block_length = 0;
+  Offset stride = 0;
+  Numbers block_lengths{};
+  Numbers displacements{};
+  Bounds bounds{};
+
+  Count group_size = 0;
+  Count rank = 0;
+  Numbers sizes{};
+  Numbers subsizes{};
+  Numbers starts{};
+  Numbers distributions{};
+  Numbers distribution_arguments{};
+  Numbers processes{};
+  int order = MPI_ORDER_C;
+
+  bool has_one_block_length() const {
+    return combiner != Combiner::indexed && combiner != Combiner::hindexed &&
+           combiner != Combiner::structure;
+  }
+};
+
+// The state of the datatype `handle` that the library has made from these arguments.
+// `old_type(n)` gives member n of a struct, and the old type of all else for n = 0.
+DatatypeState mirror_datatype(MPI_Datatype handle, const Construction& construction,
+                              FunctionRef<const DatatypeState&(Count)> old_type, Site site);
+
+Bounds reported_bounds(MPI_Datatype handle);
+Offset reported_size(MPI_Datatype handle);
+
+}  // namespace mpisan

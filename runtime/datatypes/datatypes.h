@@ -1,0 +1,63 @@
+#pragma once
+
+#include <mpi.h>
+
+#include "runtime/handles/handle_table.h"
+#include "sanitizer/typemap/typemap.h"
+
+namespace mpisan {
+
+// The groups in the standard's table of predefined reduction operations.
+enum class OperandClass : std::uint8_t {
+  c_integer,
+  fortran_integer,
+  floating,
+  logical,
+  complex,
+  byte,
+  multi_language,
+  pair,
+  none,     // No predefined operation applies: MPI_PACKED, or a mixture of types.
+  unknown,  // In doubt, so any may.
+};
+
+struct DatatypeState {
+  TypemapPtr typemap;  // Null if it cannot be mirrored: its transfers then go unchecked.
+  bool committed = false;
+  bool predefined = false;
+  OperandClass operands = OperandClass::unknown;  // Of a derived datatype, its elements' class.
+};
+
+using DatatypeTable = HandleTable<MPI_Datatype, DatatypeState>;
+using DatatypeEntry = DatatypeTable::Entry;
+
+inline DatatypeTable& datatype_table() {
+  constinit static DatatypeTable table;
+  return table;
+}
+
+// Decodes a predefined datatype, or one that was made unseen, and enters it without a site.
+// If such a datatype is also freed unseen, its entry ends with no function in HandleLife::freed.
+DatatypeEntry& discover_datatype(MPI_Datatype handle);
+
+// The live entry of a handle, which must be valid.
+inline DatatypeEntry& find_datatype(MPI_Datatype handle) {
+  DatatypeEntry* entry = datatype_table().find_live(handle);
+  return entry != nullptr ? *entry : discover_datatype(handle);
+}
+
+// Enters a handle that the library handed out for a datatype that it already had, as
+// MPI_Type_get_contents and MPI_File_get_view do. The user is to free it, unless it is predefined.
+void adopt_datatype(MPI_Datatype handle, const Origin& made);
+
+// Whether this is one of the standard's named datatypes. It does not call the library.
+bool is_named_datatype(MPI_Datatype handle);
+
+// One-sided accumulation also takes MPI_REPLACE, MPI_NO_OP and derived datatypes.
+enum class OperationUse : std::uint8_t { reduction, accumulation };
+
+// False only where the standard clearly does not define `op` on the datatype.
+bool operation_fits(MPI_Op op, const DatatypeState& datatype,
+                    OperationUse use = OperationUse::reduction);
+
+}  // namespace mpisan
