@@ -97,7 +97,7 @@ struct ExtentReview {
 
 // A datatype as an immutable tree that is as large as its description, never flattened.
 // build.h makes them and walk.h visits them.
-struct Typemap {
+struct Typemap : std::enable_shared_from_this<Typemap> {
   enum class Shape : std::uint8_t {
     primitive,  // One basic element at offset 0.
     strided,    // blocks[0], `repeats` times, `stride` bytes apart.

@@ -1,5 +1,6 @@
 #include "sanitizer/typemap/walk.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "sanitizer/typemap/lattice.h"
@@ -77,31 +78,45 @@ class RunWalker {
   Run held_;
 };
 
-struct PartWalker {
-  FunctionRef<Verdict(const Part&)> visit;
-  Count copy = 0;
+class PartWalker {
+ public:
+  explicit PartWalker(FunctionRef<Verdict(const Part&)> visit) : visit_(visit) {}
 
-  bool walk_copy(const Typemap& type, Address origin) const {
-    for (Count repeat = 0; repeat < type.repeats; ++repeat)
-      for (const Block& block : type.blocks)
-        if (!block.empty() && !walk_block(block, origin + repeat * type.stride, type.is_explicit()))
-          return false;
-    return true;
+  bool offer(const Region& region, Range span) {
+    const bool can_split = region.type->has_explicit_parts;
+    const Verdict verdict = visit_({region, span, can_split});
+    if (verdict == Verdict::stop) return false;
+    return verdict == Verdict::accept || !can_split || split(region.type, region.origin, span);
   }
 
-  bool walk_block(const Block& block, Address origin, bool is_explicit) const {
-    const Region region = region_of(block, origin);
-    const bool can_split = block.child->has_explicit_parts;
-    if (is_explicit || !can_split) {
-      const Verdict verdict = visit({region, block.span().shifted(origin), can_split, copy});
-      if (verdict == Verdict::stop) return false;
-      if (verdict == Verdict::accept || !can_split) return true;
+ private:
+  // Shared subtrees can hold exponentially many parts.
+  static constexpr Count budget = 1 << 20;
+
+  bool split(const Typemap* type, Address origin, Range span) {
+    while (!type->is_explicit()) {
+      const Block& first = *std::find_if(type->blocks.begin(), type->blocks.end(),
+                                         [](const Block& block) { return !block.empty(); });
+      origin += first.displacement;
+      type = first.child;
     }
-    for (Count index = 0; index < block.length; ++index)
-      if (!walk_copy(*block.child, region.origin + index * block.child->bounds.extent))
+    const Address lowest_origin = span.begin - type->true_span.begin;
+    const Address highest_origin = span.end - type->true_span.end;
+    longest_list_ = std::max(longest_list_, std::ssize(type->blocks));
+    for (const Block& block : type->blocks) {
+      if (++offered_ > budget + longest_list_) return false;
+      if (block.empty()) continue;
+      const Range within = block.span();
+      if (!offer(region_of(block, origin),
+                 {lowest_origin + within.begin, highest_origin + within.end}))
         return false;
+    }
     return true;
   }
+
+  FunctionRef<Verdict(const Part&)> visit_;
+  Count offered_ = 0;
+  Count longest_list_ = 0;
 };
 
 }  // namespace
@@ -113,11 +128,8 @@ bool for_each_run(const Region& region, Grain grain, FunctionRef<bool(const Run&
 }
 
 void for_each_explicit_part(const Region& region, FunctionRef<Verdict(const Part&)> visit) {
-  if (!region.type->has_explicit_parts) return;
-  for (Count copy = 0; copy < region.count; ++copy) {
-    const Address origin = region.origin + copy * region.type->bounds.extent;
-    if (!PartWalker{visit, copy}.walk_copy(*region.type, origin)) return;
-  }
+  const Block whole{region.origin, region.count, region.type};
+  if (!whole.empty()) PartWalker{visit}.offer(region, whole.span());
 }
 
 }  // namespace mpisan

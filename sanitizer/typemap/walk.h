@@ -59,15 +59,14 @@ std::optional<Element> first_element_outside(const Region& region, Range allowed
 std::optional<Element> first_misaligned_element(const Region& region);
 
 // Splits a region at its explicit (struct and hindexed) displacements, which may lead from one
-// object into another. `visit` is offered each such block, outermost first, in its place in
-// memory: it returns `split` to be offered the explicit blocks inside it too, and is told whether
-// there are any. A part without explicit displacements is reached by counts and strides alone.
+// object into another. `visit` is offered the whole region, and returns `split` to be offered each
+// of the outermost explicit blocks in it, and so on inwards. A block is offered once, however often
+// counts and strides repeat it. The walk ends after a million parts more than the longest list has.
 enum class Verdict : std::uint8_t { accept, split, stop };
 struct Part {
-  Region region;
-  Range span;
+  Region region;  // Its first instance.
+  Range span;     // Of all its instances.
   bool can_split = false;
-  Count copy = 0;  // Which of the whole region's copies holds it.
 };
 void for_each_explicit_part(const Region& region, FunctionRef<Verdict(const Part&)> visit);
 
