@@ -4,6 +4,7 @@ package_group(
         "//",
         "//cli/...",
         "//fortran/...",
+        "//integration/...",
         "//runtime/...",
         "//sanitizer/...",
         "//tests/...",

@@ -2,6 +2,8 @@
 
 load("@mpi//:libraries.bzl", "MPI_LIBRARIES")
 
+VERSION = "0.1.0"
+
 COPTS = [
     "-Wall",
     "-Wextra",

@@ -1,0 +1,66 @@
+load("//tools/bazel:rules.bzl", "VERSION", "mpisan_binary", "mpisan_library")
+
+package(default_visibility = [
+    "//integration:__subpackages__",
+    "//packaging:__pkg__",
+    "//tests:__subpackages__",
+])
+
+mpisan_library(
+    name = "process",
+    srcs = ["process.cpp"],
+    hdrs = ["process.h"],
+    deps = [
+        "//sanitizer/base",
+        "//tools/libraries:fmt",
+    ],
+)
+
+# The commands that build or start the user's program.
+mpisan_library(
+    name = "starters",
+    srcs = [
+        "compile.cpp",
+        "elf_file.cpp",
+        "installation.cpp",
+        "program.cpp",
+        "run.cpp",
+        "valgrind.cpp",
+    ],
+    hdrs = [
+        "compile.h",
+        "elf_file.h",
+        "installation.h",
+        "program.h",
+        "run.h",
+        "valgrind.h",
+    ],
+    deps = [
+        ":process",
+        "//sanitizer/base",
+        "//sanitizer/options",
+        "//sanitizer/process",
+        "//tools/libraries:fmt",
+        "//tools/libraries:libdw",
+    ],
+)
+
+mpisan_binary(
+    name = "mpisan",
+    srcs = ["main.cpp"],
+    # Optimising the parser of one command line doubles its compile time.
+    copts = [
+        "-O0",
+        "-U_FORTIFY_SOURCE",
+    ],
+    linkopts = [
+        "-l:libstdc++.a",
+        "-static-libgcc",
+    ],
+    local_defines = ['MPISAN_VERSION=\\"%s\\"' % VERSION],
+    deps = [
+        ":starters",
+        "//sanitizer/base",
+        "//tools/libraries:fmt",
+    ],
+)

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+struct Elf;
+
+namespace mpisan {
+
+// What the command needs to know of a program or library before it starts one.
+class ElfFile {
+ public:
+  explicit ElfFile(const std::string& path);
+  ~ElfFile();
+  ElfFile(const ElfFile&) = delete;
+  ElfFile& operator=(const ElfFile&) = delete;
+
+  // False for a script or an unreadable file, of which the other members then find nothing.
+  bool is_elf() const;
+  int machine() const;
+  // The dynamic loader that it names: empty if it is linked statically.
+  std::string interpreter() const;
+  bool has_section(std::string_view name) const;
+  bool defines_function(std::string_view name) const;
+
+ private:
+  Elf* elf_;
+};
+
+struct SharedLibrary {
+  std::string name;  // As it was asked for: "libmpi.so.40".
+  std::string path;  // Empty if the loader cannot find it.
+};
+
+// The libraries that loading this file brings in, indirect ones too, in the order of lookup.
+std::vector<SharedLibrary> shared_libraries(const std::string& path);
+
+}  // namespace mpisan

@@ -1,0 +1,156 @@
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "cli/compile.h"
+#include "cli/run.h"
+#include "cli/valgrind.h"
+#include "sanitizer/base/files.h"
+#include "sanitizer/base/text.h"
+
+namespace mpisan {
+namespace {
+
+// The command line of `compile`, `run` or `valgrind`, in three parts. Only ours is parsed: the
+// others must reach their owners exactly as they were typed.
+struct Words {
+  Arguments ours;
+  Arguments valgrinds;
+  Arguments programs;
+};
+
+Words divide(const Arguments& words) {
+  if (words.empty() || (words[0] != "compile" && words[0] != "run" && words[0] != "valgrind")) {
+    return {words, {}, {}};
+  }
+  Words parts{{words[0]}, {}, {}};
+  auto word = words.begin() + 1;
+  while (word != words.end() && word->starts_with('-')) {
+    const std::string& flag = *word++;
+    if (flag == "--") break;
+    const std::string name = flag.substr(0, flag.find('='));
+    const bool takes_value = name == "--mpi" || name == "--options";
+    const bool is_ours = words[0] != "valgrind" || takes_value || name == "--help" || name == "-h";
+    (is_ours ? parts.ours : parts.valgrinds).push_back(flag);
+    if (takes_value && name == flag && word != words.end()) parts.ours.push_back(*word++);
+  }
+  parts.programs.assign(word, words.end());
+  return parts;
+}
+
+class CommandLine {
+ public:
+  explicit CommandLine(const Arguments& words) : words_(divide(words)) {
+    app_.set_version_flag("--version", "mpisan " MPISAN_VERSION);
+    app_.require_subcommand(0, 1);
+    add_compile();
+    add_run();
+    add_valgrind();
+    add_flags();
+  }
+
+  int execute() {
+    if (words_.ours.empty()) words_.ours.emplace_back("--help");
+    require_known_command(words_.ours[0]);
+    try {
+      app_.parse(Arguments(words_.ours.rbegin(), words_.ours.rend()));
+    } catch (const CLI::Success& request) {
+      return app_.exit(request);
+    } catch (const CLI::ParseError& error) {
+      const std::string command = words_.ours[0].starts_with('-') ? "" : words_.ours[0] + " ";
+      throw std::runtime_error(fmt::format("{} (see 'mpisan {}--help')", error.what(), command));
+    }
+    return status_;
+  }
+
+ private:
+  void require_known_command(const std::string& word) {
+    std::vector<std::string_view> names;
+    for (const CLI::App* command : app_.get_subcommands({})) names.push_back(command->get_name());
+    if (word.starts_with('-') || std::find(names.begin(), names.end(), word) != names.end()) return;
+    if (word.find('/') != std::string::npos) {
+      throw std::runtime_error(fmt::format("did you mean 'mpisan run {}'?", word));
+    }
+    throw std::runtime_error(
+        fmt::format("unknown command '{}'; did you mean '{}'?", word, nearest_name(word, names)));
+  }
+
+  void add_mpi_option(CLI::App* command) {
+    command->add_option("--mpi", launch_.mpi_family, "The MPI family, where mpisan cannot tell it")
+        ->check(CLI::IsMember({"openmpi", "mpich"}));
+  }
+
+  // A command that is followed by another program's command line.
+  void add_starter(const std::string& name, const std::string& purpose, const std::string& example,
+                   const std::function<void()>& start) {
+    CLI::App* command = app_.add_subcommand(name, purpose)->footer("Example: " + example);
+    add_mpi_option(command);
+    if (name != "compile") {
+      command->add_option("--options", launch_.options, "More settings for MPISAN_OPTIONS");
+    }
+    command->add_option("COMMAND", launch_.command, "What to start, and its arguments");
+    command->callback([=, this] {
+      if (words_.programs.empty()) {
+        throw std::runtime_error(fmt::format("name what to start, as in '{}'", example));
+      }
+      launch_.command = words_.programs;
+      start();
+    });
+  }
+
+  void add_compile() {
+    add_starter("compile", "Build with AddressSanitizer: checks every access to every buffer",
+                "mpisan compile mpicc -g app.c -o app",
+                [this] { compile(launch_.command, launch_.mpi_family); });
+  }
+
+  void add_run() {
+    add_starter("run", "Check a program as it is, at native speed",
+                "mpirun -n 4 mpisan run ./app input", [this] { run_natively(launch_); });
+  }
+
+  void add_valgrind() {
+    add_starter("valgrind", "Check a program as it is under Valgrind, whose options may follow",
+                "mpirun -n 4 mpisan valgrind --track-origins=yes ./app input",
+                [this] { run_under_valgrind(launch_, words_.valgrinds); });
+  }
+
+  void add_flags() {
+    CLI::App* command = app_.add_subcommand("flags", "Print the flags that 'compile' adds");
+    const auto* compile_only =
+        command->add_flag("--compile")->description("Only those for compiling");
+    const auto* link_only =
+        command->add_flag("--link")->description("Only those for linking a program");
+    const auto* shared =
+        command->add_flag("--shared")->description("Only those for linking a shared library");
+    add_mpi_option(command);
+    const auto* wrapper =
+        command->add_option("WRAPPER", "The MPI compiler wrapper")->default_str("mpicc");
+    command->callback([=, this] {
+      const Toolchain toolchain({wrapper->as<std::string>()}, launch_.mpi_family);
+      const bool links = *link_only || *shared;
+      Arguments flags;
+      if (*compile_only || !links) flags = Arguments{"-g"} + toolchain.compile_flags();
+      if (links || !*compile_only) flags = flags + toolchain.link_flags(shared->count() > 0);
+      fmt::print("{}\n", command_line(flags));
+    });
+  }
+
+  Words words_;
+  CLI::App app_{"A memory sanitizer for MPI programs in C, C++ and Fortran.", "mpisan"};
+  Launch launch_;
+  int status_ = 0;
+};
+
+}  // namespace
+}  // namespace mpisan
+
+int main(int argc, char** argv) {
+  try {
+    return mpisan::CommandLine({argv + 1, argv + argc}).execute();
+  } catch (const std::exception& error) {
+    mpisan::refuse_to_run(error.what());
+  }
+}
