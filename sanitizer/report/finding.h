@@ -14,6 +14,33 @@ enum class Severity : std::uint8_t {
   fatal,    // An error after which the program would surely corrupt memory, crash or hang.
 };
 
+// What lies where in a stretch of a buffer, according to the declaration and to the datatype.
+struct ByteMap {
+  struct Span {
+    Range bytes;  // Offsets in the buffer.
+    std::string name;
+  };
+  struct Row {
+    std::string label;
+    std::vector<Span> spans;
+  };
+  std::vector<Row> rows;
+  Range bad;
+};
+
+// An edge of a deadlock's wait-for graph.
+struct Wait {
+  int rank = 0;
+  int for_rank = 0;
+  std::string call;
+};
+
+// What a note says in words, as data that the HTML report draws.
+struct Drawing {
+  ByteMap byte_map{};
+  std::vector<Wait> waits{};
+};
+
 // A labelled line of a report, such as "buffer" or "cause".
 struct Note {
   std::string label;  // Empty for a picture, whose lines are shown as they are.
@@ -21,6 +48,7 @@ struct Note {
   // If set, the report adds ", <event> at FILE:LINE", or " at FILE:LINE" without an event.
   std::string event{};
   Site site{};
+  Drawing drawing{};
 };
 
 // What a check found, in words but not yet formatted, and without the place where it happened.

@@ -18,6 +18,7 @@ struct Place {
 struct RecordNote {
   std::string label;  // Empty for a picture.
   std::string text;
+  Drawing drawing{};
 };
 
 // A finding with its addresses turned into lines: it means the same outside the process.

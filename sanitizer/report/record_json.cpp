@@ -9,8 +9,6 @@
 namespace mpisan {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 void check_version(std::int64_t version) {
   if (version > findings_version) {
     throw NewerFindingsFormat(fmt::format(
@@ -65,6 +63,41 @@ class KeyReader : public nlohmann::json_sax<Json> {
   int depth_ = 0;
 };
 
+Json json_of_note(const RecordNote& note) {
+  Json json{{"label", note.label}, {"text", note.text}};
+  const ByteMap& map = note.drawing.byte_map;
+  for (const ByteMap::Row& row : map.rows) {
+    Json spans = Json::array();
+    for (const auto& [bytes, name] : row.spans) {
+      spans.push_back({{"begin", bytes.begin}, {"end", bytes.end}, {"name", name}});
+    }
+    json["byte_rows"].push_back({{"label", row.label}, {"spans", spans}});
+  }
+  if (!map.rows.empty()) json["bad_bytes"] = {{"begin", map.bad.begin}, {"end", map.bad.end}};
+  for (const Wait& wait : note.drawing.waits) {
+    json["waits"].push_back({{"rank", wait.rank}, {"for", wait.for_rank}, {"call", wait.call}});
+  }
+  return json;
+}
+
+Range range_from(const Json& json) { return {json.at("begin"), json.at("end")}; }
+
+RecordNote note_from(const Json& json) {
+  RecordNote note{json.at("label"), json.at("text")};
+  ByteMap& map = note.drawing.byte_map;
+  for (const Json& row : json.value("byte_rows", Json())) {
+    map.rows.push_back({row.at("label"), {}});
+    for (const Json& span : row.at("spans")) {
+      map.rows.back().spans.push_back({range_from(span), span.at("name")});
+    }
+  }
+  if (!map.rows.empty()) map.bad = range_from(json.at("bad_bytes"));
+  for (const Json& wait : json.value("waits", Json())) {
+    note.drawing.waits.push_back({wait.at("rank"), wait.at("for"), wait.at("call")});
+  }
+  return note;
+}
+
 Record record_from(const Json& json) {
   check_version(json.at("version").get<std::int64_t>());
   Record record{.kind = kind_named(json.at("kind").get<std::string>()),
@@ -75,15 +108,13 @@ Record record_from(const Json& json) {
     record.stack.push_back({place.at("function"), place.at("file"), place.at("line"),
                             place.at("module"), place.at("offset")});
   }
-  for (const Json& note : json.at("notes")) {
-    record.notes.push_back({note.at("label"), note.at("text")});
-  }
+  for (const Json& note : json.at("notes")) record.notes.push_back(note_from(note));
   return record;
 }
 
 }  // namespace
 
-std::string to_json_line(const Record& record) {
+Json json_of(const Record& record) {
   Json json;
   json["version"] = findings_version;
   json["rank"] = record.rank;
@@ -100,11 +131,15 @@ std::string to_json_line(const Record& record) {
                              {"offset", place.module_offset}});
   }
   json["notes"] = Json::array();
-  for (const RecordNote& note : record.notes) {
-    json["notes"].push_back({{"label", note.label}, {"text", note.text}});
-  }
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  for (const RecordNote& note : record.notes) json["notes"].push_back(json_of_note(note));
+  return json;
 }
+
+std::string json_text(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string to_json_line(const Record& record) { return json_text(json_of(record)); }
 
 Record from_json_line(std::string_view line) {
   const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -12,7 +13,11 @@ namespace mpisan {
 inline constexpr int findings_version = 1;
 inline constexpr std::string_view findings_extension = ".jsonl";
 
-// Without a newline. Bytes that are not UTF-8 become U+FFFD.
+using Json = nlohmann::ordered_json;
+
+Json json_of(const Record& record);
+// Bytes that are not UTF-8 become U+FFFD. Without an indent it is one line.
+std::string json_text(const Json& json, int indent = -1);
 std::string to_json_line(const Record& record);
 
 struct NewerFindingsFormat : std::runtime_error {

@@ -45,7 +45,9 @@ Record resolve(const Finding& finding, const std::vector<Site>& stack) {
                 .is_error = finding.severity != Severity::warning,
                 .headline = finding.headline,
                 .stack = users_frames(stack)};
-  for (const Note& note : finding.notes) record.notes.push_back({note.label, text_of(note)});
+  for (const Note& note : finding.notes) {
+    record.notes.push_back({note.label, text_of(note), note.drawing});
+  }
   return record;
 }
 
