@@ -37,8 +37,9 @@ std::string_view cause_of(const Typemap& type) {
   if (has_member(type, [](const Block& block) { return block.child->review.standard.is_resized; }))
     return "by the standard and in Open MPI, resized members alone set the bounds; MPICH counts "
            "all members, and pads a struct to its alignment";
-  if (type.recipe.combiner != Combiner::structure && mpich != standard)
-    return "the standard pads every extent to the elements' alignment; MPICH pads only a struct's";
+  if (type.children.size() == 1 && mpich != standard)
+    return "the standard pads every extent to the elements' alignment; MPICH pads only that of a "
+           "struct of several types";
   if (mpich == standard)
     return "Open MPI pads the extent after each block, and these are not in ascending order";
   return "the libraries pad the parts and the whole differently from the standard";

@@ -17,7 +17,7 @@ class Tally {
   Tally& repeat(Count count, Offset stride) {
     Offset last = 0;
     overflowed_ |= __builtin_mul_overflow(count - 1, stride, &last);
-    add_to(last < 0 ? opinion_.lower_bound : opinion_.upper_bound, last);
+    add_to(stride < 0 ? opinion_.lower_bound : opinion_.upper_bound, last);
     return *this;
   }
 
@@ -119,6 +119,28 @@ bool is_left_out(const Typemap& type, const Block& block) {
   return type.repeats == 0 || block.length == 0;
 }
 
+// Sees through constructors that make one copy of their old type, in place.
+const Typemap& unwrapped(const Typemap* type) {
+  while (type->recipe.old_type != nullptr && type->recipe.combiner != Combiner::resized &&
+         type->recipe.axes.empty() && type->blocks.size() == 1 && type->repeats == 1 &&
+         type->blocks.front().length == 1 && type->blocks.front().displacement == 0)
+    type = type->recipe.old_type;
+  return *type;
+}
+
+// As MPICH tells types apart: MPI_DOUBLE and MPI_REAL8 are one.
+bool has_several_types(const Typemap& type) {
+  if (type.children.size() < 2) return false;
+  const Typemap& first = unwrapped(type.children.front().get());
+  return std::any_of(type.children.begin(), type.children.end(), [&](const TypemapPtr& child) {
+    const Typemap& other = unwrapped(child.get());
+    if (first.depth > 0 || other.depth > 0) return &first != &other;
+    return first.size != other.size ||
+           first.review.mpich.alignment != other.review.mpich.alignment ||
+           first.primitive.representation != other.primitive.representation;
+  });
+}
+
 }  // namespace
 
 // Bounds follow from the basic elements alone, unless there are markers.
@@ -137,7 +159,10 @@ std::optional<Opinion> bounds_by_standard(const Typemap& type) {
 std::optional<Opinion> bounds_in_open_mpi(const Typemap& type) {
   if (auto tally = settled(type, &ExtentReview::open_mpi)) return tally->result();
   Tally whole;
-  if (type.recipe.combiner == Combiner::contiguous && type.size == 0) return whole.result();
+  const Combiner combiner = type.recipe.combiner;
+  if (type.size == 0 && (combiner == Combiner::contiguous || combiner == Combiner::indexed ||
+                         combiner == Combiner::hindexed))
+    return whole.result();
   for (const Block& block : type.blocks) {
     if (is_left_out(type, block)) continue;
     Tally part = tally_of(block, &ExtentReview::open_mpi);
@@ -149,20 +174,31 @@ std::optional<Opinion> bounds_in_open_mpi(const Typemap& type) {
   return whole.result();
 }
 
-// It has no markers, and pads every struct but nothing else.
+// With yaksa, its default engine, it has no markers and pads only a struct of several types.
 std::optional<Opinion> bounds_in_mpich(const Typemap& type) {
   if (type.primitive.name == "MPI_REAL16" || type.primitive.name == "MPI_COMPLEX32")
     return Opinion{0, type.size, 1};  // It knows no alignment for these.
-  if (auto tally = settled(type, &ExtentReview::mpich)) return tally->result();
-  const auto is_absent = [&](const Block& block) { return is_left_out(type, block); };
-  Tally whole;
-  if (std::all_of(type.blocks.begin(), type.blocks.end(), is_absent)) return whole.result();
-  for (const Block& block : type.blocks) {
-    whole.align_to(block.child->review.mpich.alignment);  // Even if the block is empty.
-    if (!is_absent(block))
-      whole.widen(tally_of(block, &ExtentReview::mpich).repeat(type.repeats, type.stride));
+  if (auto tally = settled(type, &ExtentReview::mpich)) {
+    std::optional<Opinion> opinion = tally->result();
+    if (opinion && type.size == 0) opinion->alignment = 1;
+    return opinion;
   }
-  if (type.recipe.combiner == Combiner::structure) whole.pad();
+
+  const Combiner combiner = type.recipe.combiner;
+  // Where one block length serves for all, a length of 0 still leaves the blocks' places.
+  const bool keeps_empty_blocks =
+      type.shape == Typemap::Shape::strided
+          ? combiner != Combiner::contiguous
+          : combiner == Combiner::indexed_block || combiner == Combiner::hindexed_block;
+  Tally whole;
+  if (keeps_empty_blocks ? type.repeats == 0 || type.recipe.old_type->size == 0 : type.size == 0)
+    return whole.result();
+  for (const Block& block : type.blocks) {
+    if (block.length == 0 && !keeps_empty_blocks) continue;
+    Tally part = tally_of(block, &ExtentReview::mpich);
+    whole.widen(part.repeat(type.repeats, type.stride));
+  }
+  if (has_several_types(type)) whole.pad();
   return whole.result();
 }
 

@@ -18,13 +18,12 @@ struct CountAtEnd : test::test_observer {
   }
 };
 
+// Boost destroys this while it goes through its observers, so the observer must outlive it.
 struct Counting {
-  Counting() { test::framework::register_observer(observer); }
-  ~Counting() { test::framework::deregister_observer(observer); }
-  Counting(const Counting&) = delete;
-  Counting& operator=(const Counting&) = delete;
-
-  CountAtEnd observer;
+  Counting() {
+    static CountAtEnd observer;
+    test::framework::register_observer(observer);
+  }
 };
 
 }  // namespace
