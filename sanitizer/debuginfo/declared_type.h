@@ -11,8 +11,8 @@ namespace mpisan {
 // Instances are immutable and live as long as the process.
 struct DeclaredType {
   enum class Kind : std::uint8_t {
-    opaque,  // Void, a union, bit-fields, or a type in doubt: it may hold anything.
-    character,
+    opaque,     // Void, a union, bit-fields, or a type in doubt: it may hold anything.
+    character,  // Also any integer of one byte, and a Fortran string of any length.
     signed_integer,
     unsigned_integer,
     floating,
@@ -33,16 +33,34 @@ struct DeclaredType {
   Kind kind = Kind::opaque;
   std::string name;  // As its language spells it: "struct atom", "type(sample)", "real(8)".
   Offset size = 0;
+  bool has_either_sign = false;  // An enumeration or a wide character.
 
   std::vector<Member> members;  // Of a record, by ascending offset.
   // A record such as std::string or std::vector, whose bytes mean nothing in another process.
+  // Also a Fortran allocatable.
   bool owns_outside_memory = false;
+  bool holds_an_owner = false;  // It, or some part of it, owns outside memory.
 
   // An array has one dimension. Its element is the array of the dimensions that vary faster, so
-  // Fortran's a(3, 5) is an array of 5 arrays of 3.
+  // Fortran's a(3, 5) is an array of 5 arrays of 3. A pointer to a number has that as its element.
   const DeclaredType* element = nullptr;
   Count length = 0;  // 0 for a flexible or unknown length.
   Count first_index = 0;
+
+  // The member of a record that holds the byte at `offset`. Null in padding.
+  const Member* member_at(Offset offset) const {
+    const auto after = std::upper_bound(
+        members.begin(), members.end(), offset,
+        [](Offset wanted, const Member& member) { return wanted < member.offset; });
+    if (after == members.begin()) return nullptr;
+    const Member& member = *(after - 1);
+    return offset - member.offset < member.type->size ? &member : nullptr;
+  }
+
+  // What is left when all dimensions are taken off an array.
+  const DeclaredType& innermost() const {
+    return kind == Kind::array ? element->innermost() : *this;
+  }
 };
 
 }  // namespace mpisan

@@ -62,12 +62,8 @@ Elf* separate_debug_file(Elf* elf, const std::string& path) {
 }
 
 bool is_static(const Die& variable) {
-  if (variable.has_own(DW_AT_declaration)) return variable.flag(DW_AT_external);
-  if (!variable.has_own(DW_AT_location)) return false;
-  const Expression location = variable.expression(DW_AT_location);
-  if (!location) return false;
-  const unsigned first = location.operations[0].atom;
-  return first == DW_OP_addr || first == DW_OP_addrx || first == DW_OP_GNU_addr_index;
+  return variable.has_own(DW_AT_declaration) ? variable.flag(DW_AT_external)
+                                             : has_fixed_address(variable);
 }
 
 void add_to_index(const Die& scope, bool in_function, int depth, UnitIndex& index) {
@@ -75,8 +71,10 @@ void add_to_index(const Die& scope, bool in_function, int depth, UnitIndex& inde
   for (const Die& child : scope) {
     switch (child.tag()) {
       case DW_TAG_variable:
-        if (is_static(child))
-          index.statics.push_back({child, scope.tag() == DW_TAG_common_block ? scope : Die()});
+        if (is_static(child)) index.statics.push_back(child);
+        break;
+      case DW_TAG_common_block:
+        index.common_blocks.push_back(child);
         break;
       case DW_TAG_subprogram:
         if (child.has_own(DW_AT_declaration) && !in_function) break;
@@ -89,7 +87,6 @@ void add_to_index(const Die& scope, bool in_function, int depth, UnitIndex& inde
         [[fallthrough]];
       case DW_TAG_namespace:
       case DW_TAG_module:
-      case DW_TAG_common_block:
       case DW_TAG_lexical_block:
         add_to_index(child, in_function, depth + 1, index);
         break;
@@ -118,6 +115,16 @@ Range bytes_of(const GElf_Sym& symbol) {
 }
 
 }  // namespace
+
+bool has_fixed_address(const Die& variable) {
+  const Expression location = variable.expression(DW_AT_location);
+  // An optimised pointer or dummy argument may have a constant address as its value.
+  if (!location || variable.tag() != DW_TAG_variable ||
+      location.operations.back().atom == DW_OP_stack_value)
+    return false;
+  const unsigned first = location.operations[0].atom;
+  return first == DW_OP_addr || first == DW_OP_addrx || first == DW_OP_GNU_addr_index;
+}
 
 Image& Image::of(const Module& module) {
   static Immortal<std::map<const Module*, Image>> images;
@@ -189,7 +196,8 @@ const std::vector<Image::Unit>& Image::units() {
     Dwarf_Off end = start;
     dwarf_next_unit(dwarf, start, &end, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr,
                     nullptr);
-    units_->push_back({Die(root), static_cast<Offset>(end - start)});
+    units_->push_back(
+        {Die(root), static_cast<Offset>(end - start), Die(root).language() == Language::fortran});
     Die(root).for_each_code_range([&](Range code) { unit_ranges_.push_back({code, Die(root)}); });
   }
   return *units_;

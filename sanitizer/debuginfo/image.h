@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cerrno>
 #include <map>
 #include <optional>
 #include <string>
@@ -12,8 +13,19 @@
 
 namespace mpisan {
 
-// libdw is not thread-safe: each entry into this package holds this lock.
-inline Lock debuginfo_lock;
+// Each entry into this package holds one: libdw is not thread-safe, and opening files sets errno.
+class DebuginfoGuard {
+ public:
+  DebuginfoGuard() = default;
+  ~DebuginfoGuard() { errno = programs_errno_; }
+  DebuginfoGuard(const DebuginfoGuard&) = delete;
+  DebuginfoGuard& operator=(const DebuginfoGuard&) = delete;
+
+ private:
+  static inline Lock lock_;
+  Guard guard_{lock_};
+  int programs_errno_ = errno;
+};
 
 struct Symbol {
   std::string_view name;
@@ -26,14 +38,13 @@ struct UnitIndex {
     Range code;
     Die die;
   };
-  struct Static {
-    Die die;
-    Die common_block;
-  };
 
   std::vector<Function> functions;
-  std::vector<Static> statics;  // Variables at fixed addresses, and declarations of external ones.
+  std::vector<Die> statics;  // Variables at fixed addresses, and declarations of external ones.
+  std::vector<Die> common_blocks;
 };
+
+bool has_fixed_address(const Die& variable);
 
 // An ELF file's symbols and debug information, read as they are needed. Addresses are the file's.
 // A separate debug file is looked for on the local disk only.
@@ -50,6 +61,7 @@ class Image {
   struct Unit {
     Die die;
     Offset size = 0;  // Of its debug information.
+    bool is_fortran = false;
   };
   const std::vector<Unit>& units();
   Die unit_at(Address code);

@@ -4,6 +4,7 @@
 
 #include "sanitizer/debuginfo/demangle.h"
 #include "sanitizer/debuginfo/image.h"
+#include "sanitizer/debuginfo/source_line.h"
 
 namespace mpisan {
 namespace {
@@ -37,22 +38,9 @@ std::string name_of(const Die& function) {
   return says_more ? qualified : std::string(function.name());
 }
 
-void set_line_of_code(SourceLocation& location, const Die& unit, Address code) {
-  Dwarf_Line* line = unit ? dwarf_getsrc_die(unit.raw(), code) : nullptr;
-  const char* file = dwarf_linesrc(line, nullptr, nullptr);
-  if (file == nullptr) return;
-  location.file = file;
-  dwarf_lineno(line, &location.line);
-}
-
-void set_line_of_call(SourceLocation& location, const Die& inlined) {
-  Dwarf_Files* files = nullptr;
-  const std::optional<Offset> index = inlined.constant(DW_AT_call_file);
-  const char* file = index && dwarf_getsrcfiles(inlined.unit().raw(), &files, nullptr) == 0
-                         ? dwarf_filesrc(files, *index, nullptr, nullptr)
-                         : nullptr;
-  location.file = file != nullptr ? file : "";
-  location.line = static_cast<int>(inlined.constant(DW_AT_call_line).value_or(0));
+void set_line(SourceLocation& location, const SourceLine& line) {
+  location.file = line.file;
+  location.line = line.number;
 }
 
 }  // namespace
@@ -66,13 +54,13 @@ std::vector<SourceLocation> symbolize(Site site) {
   location.module_offset = site.return_address - module->bias;
   const Address code = location.module_offset - 1;
 
-  const Guard guard(debuginfo_lock);
+  const DebuginfoGuard guard;
   Image& image = Image::of(*module);
   std::vector<SourceLocation> locations;
   // Other libraries' lines are of no use to the user, and take long to unpack.
   const bool in_users_module = module->owner == Module::Owner::user;
   if (in_users_module) {
-    set_line_of_code(location, image.unit_at(code), code);
+    set_line(location, line_of_code(image.unit_at(code), code));
     const std::vector<Die> scopes = image.scopes_at(code);
     for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope) {
       if (scope->tag() == DW_TAG_lexical_block) continue;
@@ -80,7 +68,7 @@ std::vector<SourceLocation> symbolize(Site site) {
       if (std::string name = name_of(*scope); !name.empty()) added.function = std::move(name);
       added.language = scope->language();
       added.is_users = !is_fortran_launcher(*scope);
-      set_line_of_call(location, *scope);
+      set_line(location, line_of_call(*scope));
     }
   }
   if (locations.empty()) locations.push_back(location);

@@ -12,7 +12,7 @@
 namespace mpisan {
 
 struct Dimension {
-  Count length = 0;
+  Count length = 0;  // 0 if unknown.
   Count first_index = 0;
 };
 
@@ -29,15 +29,40 @@ struct Variable {
   std::vector<Dimension> shape;
   Language language = Language::unknown;
   Site declared_in{};  // A site in the function whose frame holds it or points at it.
+
+  // Only a pointer, or an argument passed by reference, says that `bytes` goes on past one element.
+  bool is_pointee = false;
+  // The memory may be used as another type by code without debug information.
+  bool is_type_in_doubt = false;
+  // Other declarations of the same memory: pointers, dummy arguments, EQUIVALENCE, a shared stack
+  // slot. What suits any of them is no mistake.
+  std::vector<Variable> aliases;
+
+  // For caches: how many of the call's callers have a say in which variable this is, and a word on
+  // the stack that stays the same for as long as `object` does.
+  int depth = 0;
+  Address witness = 0;
 };
+
+// Debug information alone cannot tell a live pointer from a stale one, nor an optimised variable
+// from a temporary in its stack slot. `confirmed` settles that by the names in the source
+// statements that are being executed; `likely` opens no source file.
+enum class Certainty : std::uint8_t { likely, confirmed };
 
 // Searches the calling thread's frames, from `caller` outwards, and the globals. `heap_block` is
 // the block that holds `address`, if one does. Empty when in any doubt. Slow, and never cached
 // by address: this is the verdict that reports rest on.
 std::optional<Variable> find_variable(Address address, std::optional<Range> heap_block,
-                                      const Frame& caller);
+                                      const Frame& caller,
+                                      Certainty certainty = Certainty::confirmed);
+
+// Whether the code at `site` has debug information about its variables.
+bool has_debug_information(Site site);
 
 // The part of `variable` at `address`, in its language's notation: "particles(8)%mass".
 std::string designator(const Variable& variable, Address address);
+
+// The variable's type with its shape: "double[4][6]", "real(8), dimension(0:7, 0:5)".
+std::string declaration_text(const Variable& variable);
 
 }  // namespace mpisan

@@ -18,8 +18,10 @@ struct DeclaredVerdict {
 };
 
 // The byte whose variable a transfer is held against: pass it to find_variable(), with the heap
-// block that holds it. It is the transfer's first byte of data, or the buffer's own first byte.
-Address anchor_of(const Transfer& transfer);
+// block that holds it. It is the lowest byte of the first copy's data.
+inline Address anchor_of(const Transfer& transfer) {
+  return transfer.region.origin + transfer.region.type->true_span.begin;
+}
 
 // The screen for the hot path: once it has seen a site, it neither locks nor allocates.
 // `heap_block` is the block that holds the transfer's anchor, if one does.

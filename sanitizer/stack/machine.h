@@ -18,6 +18,9 @@ inline constexpr int frame_pointer = 6;
 // The registers that a call preserves, the frame pointer first: rbp, rbx and r12 to r15.
 inline constexpr std::array preserved{frame_pointer, 3, 12, 13, 14, 15};
 
+// Where a call leaves its return address, given the stack pointer before it.
+inline Address return_address_slot(Address stack_pointer) { return stack_pointer - 8; }
+
 struct Snapshot {
   std::array<Address, preserved.size()> preserved_values;
   Address stack_pointer;

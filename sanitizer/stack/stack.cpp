@@ -5,10 +5,10 @@
 
 #include <string>
 
+#include "sanitizer/base/grow_only_map.h"
 #include "sanitizer/process/module.h"
 #include "sanitizer/process/peek.h"
 #include "sanitizer/stack/activation.h"
-#include "sanitizer/stack/site_table.h"
 #include "sanitizer/stack/step.h"
 
 namespace mpisan {
@@ -39,16 +39,21 @@ bool is_in_profiling_wrapper(Address code) {
   return false;
 }
 
-bool classify_as_binding(Site site) {
+[[gnu::noinline]] bool classify_as_binding(Site site) {
   const Address call = site.return_address - 1;
   const Module* module = module_at(call);
   return module != nullptr &&
          (module->owner == Module::Owner::mpi || is_in_profiling_wrapper(call));
 }
 
-constinit SiteTable<bool> bindings;
+constinit GrowOnlyMap<bool> bindings;
 
-bool is_binding(Site site) { return bindings.find_or_add(site, classify_as_binding); }
+bool is_binding(Site site) {
+  if (const bool* known = bindings.find(site.return_address)) return *known;
+  // Not under the map's lock: a library's constructor may call MPI with the loader's lock held.
+  const bool binding = classify_as_binding(site);
+  return bindings.find_or_add(site.return_address, [&] { return binding; });
+}
 
 Activation activation_of(const Frame& frame) {
   Activation activation{frame, cfa_of(frame, step_at(frame.site)), {}};

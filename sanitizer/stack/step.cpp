@@ -7,10 +7,10 @@
 #include <map>
 #include <span>
 
+#include "sanitizer/base/grow_only_map.h"
 #include "sanitizer/base/immortal.h"
 #include "sanitizer/base/lock.h"
 #include "sanitizer/process/module.h"
-#include "sanitizer/stack/site_table.h"
 
 namespace mpisan {
 namespace {
@@ -80,10 +80,14 @@ Step read_step(Site site) {
   return step;
 }
 
-constinit SiteTable<Step> steps;
+constinit GrowOnlyMap<Step> steps;
 
 }  // namespace
 
-const Step& step_at(Site site) { return steps.find_or_add(site, read_step); }
+const Step& step_at(Site site) {
+  if (const Step* known = steps.find(site.return_address)) return *known;
+  const Step step = read_step(site);
+  return steps.find_or_add(site.return_address, [&] { return step; });
+}
 
 }  // namespace mpisan

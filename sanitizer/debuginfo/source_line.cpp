@@ -1,0 +1,110 @@
+#include "sanitizer/debuginfo/source_line.h"
+
+#include <sys/stat.h>
+
+#include <cctype>
+#include <stdexcept>
+
+#include "sanitizer/base/files.h"
+#include "sanitizer/base/text.h"
+
+namespace mpisan {
+namespace {
+
+constexpr std::size_t none = std::string_view::npos;
+constexpr std::size_t max_continuation_lines = 16;
+constexpr std::size_t max_source_size = 64 << 20;
+
+std::optional<std::string> read_source(const std::string& path) {
+  // Missing sources are common, and under ASan a throw clears the stack's shadow.
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  try {
+    return read_file(path, max_source_size);
+  } catch (const std::invalid_argument&) {
+    return std::nullopt;
+  }
+}
+
+// Each line without its trailing comment and blanks.
+std::vector<std::string_view> code_lines(std::string_view text, std::string_view comment) {
+  std::vector<std::string_view> lines = split(text, '\n');
+  for (std::string_view& line : lines) {
+    line = line.substr(0, line.find(comment));
+    line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
+  }
+  return lines;
+}
+
+bool continues(std::string_view line, std::string_view next, Language language) {
+  if (language != Language::fortran)
+    return !line.empty() && !line.starts_with('#') &&
+           std::string_view(";{}").find(line.back()) == none;
+  // Fixed form marks a continuation in column 6, where free form may start a statement.
+  const bool is_marked = next.find_first_not_of(' ') == 5 && next[5] != '0' &&
+                         std::isalpha(static_cast<unsigned char>(next[5])) == 0;
+  return line.ends_with('&') || is_marked;
+}
+
+bool is_name_character(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
+}  // namespace
+
+SourceLine line_of_code(const Die& unit, Address code) {
+  Dwarf_Line* row = unit ? dwarf_getsrc_die(unit.raw(), code) : nullptr;
+  const char* file = dwarf_linesrc(row, nullptr, nullptr);
+  if (file == nullptr) return {};
+  SourceLine line{file, unit.text(DW_AT_comp_dir)};
+  dwarf_lineno(row, &line.number);
+  return line;
+}
+
+SourceLine line_of_call(const Die& inlined_function) {
+  const Die unit = inlined_function.unit();
+  const std::optional<Offset> index = inlined_function.constant(DW_AT_call_file);
+  Dwarf_Files* files = nullptr;
+  if (!index || dwarf_getsrcfiles(unit.raw(), &files, nullptr) != 0) return {};
+  const char* file = dwarf_filesrc(files, *index, nullptr, nullptr);
+  if (file == nullptr) return {};
+  return {file, unit.text(DW_AT_comp_dir),
+          static_cast<int>(inlined_function.constant(DW_AT_call_line).value_or(0))};
+}
+
+std::optional<std::string> read_statement(const SourceLine& line, Language language) {
+  const std::string folder = line.file.starts_with('/') ? "" : std::string(line.folder) + "/";
+  const std::optional<std::string> text = read_source(folder + std::string(line.file));
+  if (!text || line.number <= 0) return std::nullopt;
+  return statement_in(*text, line.number, language);
+}
+
+std::string statement_in(std::string_view text, int line_number, Language language) {
+  const auto lines = code_lines(text, language == Language::fortran ? "!" : "//");
+  if (line_number < 1 || line_number > std::ssize(lines)) return "";
+  const std::size_t given = line_number - 1;
+  std::size_t first = given;
+  std::size_t last = given;
+  while (first > 0 && given - first < max_continuation_lines &&
+         continues(lines[first - 1], lines[first], language))
+    --first;
+  while (last + 1 < lines.size() && last - given < max_continuation_lines &&
+         continues(lines[last], lines[last + 1], language))
+    ++last;
+  std::string statement;
+  for (std::size_t index = first; index <= last; ++index) statement.append(lines[index]) += ' ';
+  return language == Language::fortran ? lower_case(statement) : statement;
+}
+
+bool has_identifier(std::string_view statement, std::string_view name) {
+  if (name.empty()) return false;
+  for (std::size_t at = statement.find(name); at != none; at = statement.find(name, at + 1)) {
+    const std::size_t end = at + name.size();
+    if ((at == 0 || !is_name_character(statement[at - 1])) &&
+        (end == statement.size() || !is_name_character(statement[end])))
+      return true;
+  }
+  return false;
+}
+
+}  // namespace mpisan
