@@ -32,7 +32,8 @@ class Judge {
 
   bool is_alias(const View& view, const View& best) const {
     if (&view == &best || view.source == Source::symbol || is_untyped_parameter(view)) return false;
-    if (view.is_lost) return is_mentioned(view).value_or(true);
+    if (view.is_lost)
+      return certainty_ == Certainty::confirmed && is_mentioned(view).value_or(true);
     // Next to a mere pointer, a `void*` may be the true owner of a block that was reused.
     return !is_void(view) || best.source == Source::pointer;
   }
@@ -61,9 +62,12 @@ class Judge {
  private:
   // The lowest wins: the surest source, then a real type, the widest range and the nearest frame.
   static std::tuple<bool, Source, bool, Offset, bool, int> rank(const View& view) {
-    return {is_untyped_parameter(view) && view.source != Source::declaration, view.source,
-            is_void(view), view.source == Source::pointer ? 0 : -view.variable.bytes.size(),
-            view.scope == nullptr, view.variable.depth};
+    return {is_untyped_parameter(view) && view.source != Source::declaration,
+            view.source,
+            is_void(view),
+            view.source == Source::pointer ? 0 : -view.variable.bytes.size(),
+            view.scope == nullptr,
+            view.variable.depth};
   }
 
   // Whether the statement that its frame executes names it; for a static, any frame's statement.

@@ -63,7 +63,8 @@ Fit fit_on_leaf(const Primitive& primitive, Address address, const Leaf& leaf) {
     case TypeKind::complex: {
       const bool is_part = primitive.representation == Representation::floating &&
                            2 * primitive.size == leaf.type->size;
-      return is_part && (address - leaf.bytes.begin) % primitive.size == 0 ? Fit::agrees : Fit::differs;
+      return is_part && (address - leaf.bytes.begin) % primitive.size == 0 ? Fit::agrees
+                                                                           : Fit::differs;
     }
     case TypeKind::pointer:
       return is_at_start ? fit_on_pointer(primitive, *leaf.type) : Fit::differs;
@@ -102,7 +103,9 @@ class Comparison {
   bool visit(const Typemap& type, Address origin) {
     if (type.shape == Typemap::Shape::primitive) return judge(type.primitive, origin, false);
     const auto visit_block = [&](const Block& block, Offset shift) {
-      return block.empty() || (--steps_left_ > 0 && visit_copies(*block.child, origin + shift + block.displacement, block.length));
+      return block.empty() ||
+             (--steps_left_ > 0 &&
+              visit_copies(*block.child, origin + shift + block.displacement, block.length));
     };
     if (type.shape == Typemap::Shape::listed)
       return std::all_of(type.blocks.begin(), type.blocks.end(),
@@ -128,15 +131,18 @@ class Comparison {
       const Range span = first.shifted(shift);
       if (--steps_left_ <= 0) return false;
       if (stride > 0 && span.begin >= declared_.bytes.end) break;
-      const std::optional<DeclaredArray> inner = stride != 0 ? array.array_within(span) : std::nullopt;
+      const std::optional<DeclaredArray> inner =
+          stride != 0 ? array.array_within(span) : std::nullopt;
       if (!inner) {
         if (!visit(shift)) return false;
         ++copy;
         continue;
       }
-      const Offset room = stride > 0 ? inner->bytes.end - span.end : inner->bytes.begin - span.begin;
+      const Offset room =
+          stride > 0 ? inner->bytes.end - span.end : inner->bytes.begin - span.begin;
       const Count inside = std::min(room / stride + 1, count - copy);
-      if (!repeat(span, inside, stride, *inner, [&](Offset further) { return visit(shift + further); }))
+      if (!repeat(span, inside, stride, *inner,
+                  [&](Offset further) { return visit(shift + further); }))
         return false;
       copy += inside;
     }
@@ -148,7 +154,8 @@ class Comparison {
     if (!declared_.bytes.contains(address)) return true;
     const Fit fit = fit_of(primitive, address, declared_);
     // Three floats that are padded to 16 bytes may go as four.
-    if (fit == Fit::agrees || (continues_a_run && declared_.bytes.contains(bytes) && is_padding(bytes)))
+    if (fit == Fit::agrees ||
+        (continues_a_run && declared_.bytes.contains(bytes) && is_padding(bytes)))
       return true;
     if (fit == Fit::differs || !found_) found_ = Misfit{fit, &primitive, address};
     return fit != Fit::differs;

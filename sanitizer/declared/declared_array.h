@@ -10,7 +10,7 @@ namespace mpisan {
 struct Leaf {
   const DeclaredType* type = nullptr;  // Null in padding. Nothing inside an owner counts as a part.
   Range bytes;
-  Range array;  // The array that it is an element of, or `bytes`.
+  Range array;                                   // The array that it is an element of, or `bytes`.
   const DeclaredType::Member* member = nullptr;  // The innermost named one.
 };
 

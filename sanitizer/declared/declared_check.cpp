@@ -17,26 +17,33 @@ namespace {
 using Cause = Disagreement::Cause;
 using TypeKind = DeclaredType::Kind;
 
-std::string bytes_text(Offset bytes) { return fmt::format("{} byte{}", bytes, bytes == 1 ? "" : "s"); }
+std::string bytes_text(Offset bytes) {
+  return fmt::format("{} byte{}", bytes, bytes == 1 ? "" : "s");
+}
 
 std::string distance_text(Offset late_by) {
   return bytes_text(std::abs(late_by)) + (late_by > 0 ? " late" : " early");
 }
 
 std::string meaning_of(const Primitive& primitive) {
-  constexpr std::array words{"raw datum", "character", "signed integer", "unsigned integer",
+  constexpr std::array words{"raw datum",   "character",      "signed integer", "unsigned integer",
                              "real number", "complex number", "logical"};
   return fmt::format("{} of {}", words.at(static_cast<std::size_t>(primitive.representation)),
                      bytes_text(primitive.size));
 }
 
-std::string with_article(const std::string& noun) { return (noun.starts_with('u') ? "an " : "a ") + noun; }
+std::string with_article(const std::string& noun) {
+  return (noun.starts_with('u') ? "an " : "a ") + noun;
+}
 
 class Writer {
  public:
   Writer(const Transfer& transfer, const Caller& caller, const Variable& variable,
          const Disagreement& found)
-      : transfer_(transfer), call_(caller.function), variable_(variable), found_(found),
+      : transfer_(transfer),
+        call_(caller.function),
+        variable_(variable),
+        found_(found),
         record_(*found.declared.element) {}
 
   Finding write() const {
@@ -61,24 +68,28 @@ class Writer {
     const Range bytes = Range::sized(found_.address, found_.primitive->size);
     const auto element = first_element_touching(transfer_.region, Range::sized(bytes.begin, 1));
     const bool is_padding = found_.declared.leaf_at(bytes.begin).type == nullptr;
-    return {"first bad",
-            fmt::format("element {} of {}, {} at bytes {} to {}: {}{}", element ? element->copy + 1 : 1,
-                        transfer_.region.count, found_.primitive->name,
-                        bytes.begin - variable_.bytes.begin, bytes.end - 1 - variable_.bytes.begin,
-                        is_padding ? "padding in " : "", designator(variable_, bytes.begin))};
+    return {
+        "first bad",
+        fmt::format("element {} of {}, {} at bytes {} to {}: {}{}", element ? element->copy + 1 : 1,
+                    transfer_.region.count, found_.primitive->name,
+                    bytes.begin - variable_.bytes.begin, bytes.end - 1 - variable_.bytes.begin,
+                    is_padding ? "padding in " : "", designator(variable_, bytes.begin))};
   }
 
-  Note picture(const Region& region, Address start, Address focus, const std::string& caption) const {
-    return {"", draw_layouts(found_.declared, region, start, focus, caption)};
+  Note picture(const Region& region, Address start, Address focus,
+               const std::string& caption) const {
+    return draw_layouts(found_.declared, region, start, focus, caption);
   }
 
   std::string step_fix() const {
     if (found_.cause == Cause::stride)
-      return fmt::format("give the vector a stride of {} with MPI_Type_create_hvector", bytes_text(record_.size));
+      return fmt::format("give the vector a stride of {} with MPI_Type_create_hvector",
+                         bytes_text(record_.size));
     const std::string resize =
         fmt::format("resize the datatype to {} with MPI_Type_create_resized", record_.size);
     const bool can_pad = found_.step > record_.size && found_.step < 2 * record_.size;
-    if (can_pad) return fmt::format("pad {} to {}, or {}", record_.name, bytes_text(found_.step), resize);
+    if (can_pad)
+      return fmt::format("pad {} to {}, or {}", record_.name, bytes_text(found_.step), resize);
     if (is_fortran()) return resize;
     return fmt::format("{}(type, 0, sizeof({}), &resized)", resize, record_.name);
   }
@@ -86,21 +97,23 @@ class Writer {
   Finding wrong_step() const {
     const bool is_extent = found_.cause == Cause::extent;
     const Address first = found_.start + found_.stepping->true_span.begin;
-    const Address start = found_.declared.element_start(std::max(first, found_.declared.bytes.begin));
+    const Address start =
+        found_.declared.element_start(std::max(first, found_.declared.bytes.begin));
     // The nearest whole number of records is what was meant.
     const Count records = std::max<Count>((found_.step + record_.size / 2) / record_.size, 1);
     const Region shown{found_.start, is_extent ? 3 : 1, found_.stepping};
-    Finding finding{
-        Kind::extent_mismatch, Severity::error,
-        fmt::format("{} steps through '{}' by {}, but its elements are {} apart", call_,
-                    variable_.name, bytes_text(found_.step), record_.size),
-        {first_bad(),
-         {"cause", fmt::format("{} is {} long, but the datatype steps by {}", record_.name,
-                               bytes_text(record_.size), found_.step)}}};
+    Finding finding{Kind::extent_mismatch,
+                    Severity::error,
+                    fmt::format("{} steps through '{}' by {}, but its elements are {} apart", call_,
+                                variable_.name, bytes_text(found_.step), record_.size),
+                    {first_bad(),
+                     {"cause", fmt::format("{} is {} long, but the datatype steps by {}",
+                                           record_.name, bytes_text(record_.size), found_.step)}}};
     if (found_.step > 0 && found_.stepping->span_of(shown.count))
-      finding.notes.push_back(picture(shown, start, first + found_.step,
-                                      fmt::format("{} 2 is looked for {}", is_extent ? "element" : "block",
-                                                  distance_text(found_.step - records * record_.size))));
+      finding.notes.push_back(
+          picture(shown, start, first + found_.step,
+                  fmt::format("{} 2 is looked for {}", is_extent ? "element" : "block",
+                              distance_text(found_.step - records * record_.size))));
     finding.notes.push_back({"fix", step_fix()});
     return finding;
   }
@@ -113,41 +126,54 @@ class Writer {
     std::string cause = fmt::format("the datatype has {} at byte {} of {}", primitive,
                                     found_.address - start, record_.name);
     std::string caption = fmt::format("no member starts where this {} does", primitive);
-    std::string fix = fmt::format("take the displacements from {}", is_fortran() ? "MPI_Get_address" : "offsetof");
+    std::string fix = fmt::format("take the displacements from {}",
+                                  is_fortran() ? "MPI_Get_address" : "offsetof");
     if (member != nullptr) {
       const Offset late_by = found_.address - *found_.member;
       cause += fmt::format(", but '{}' is at byte {}", member->name, *found_.member - start);
       caption = fmt::format("'{}' is looked for {}", member->name, distance_text(late_by));
       fix += fmt::format(": that of '{}' is {}", member->name, *found_.member - start);
     }
-    return {Kind::extent_mismatch, Severity::error,
-            fmt::format("{}'s datatype does not have the member offsets of {}", call_, record_.name),
-            {first_bad(), {"cause", cause}, picture(transfer_.region, start, found_.address, caption),
-             {"fix", fix}}};
+    return {
+        Kind::extent_mismatch,
+        Severity::error,
+        fmt::format("{}'s datatype does not have the member offsets of {}", call_, record_.name),
+        {first_bad(),
+         {"cause", cause},
+         picture(transfer_.region, start, found_.address, caption),
+         {"fix", fix}}};
   }
 
   Finding wrong_shape() const {
     const Recipe& recipe = found_.stepping->recipe;
     const auto list = [&](const std::vector<Count>& sizes) {
       std::string text;
-      for (const Count size : sizes) text += (text.empty() ? "" : ", ") + (size > 0 ? std::to_string(size) : "n");
+      for (const Count size : sizes)
+        text += (text.empty() ? "" : ", ") + (size > 0 ? std::to_string(size) : "n");
       return is_fortran() ? "[" + text + "]" : "{" + text + "}";
     };
     std::vector<Count> given;
     std::vector<Count> declared;
     given.reserve(recipe.axes.size());
     for (const Axis& axis : recipe.axes) given.push_back(axis.size);
-    for (std::size_t rank = variable_.shape.size() - given.size(); rank < variable_.shape.size(); ++rank)
-      declared.insert(is_fortran() ? declared.begin() : declared.end(), variable_.shape[rank].length);
-    const auto order_name = [](bool fortran) { return fortran ? "MPI_ORDER_FORTRAN" : "MPI_ORDER_C"; };
-    return {Kind::extent_mismatch, Severity::warning,
-            fmt::format("{}'s subarray is of an array with another shape than '{}'", call_, variable_.name),
-            {{"cause", fmt::format("the subarray's sizes are {} in {}, but '{}' is {}", list(given),
-                                   order_name(recipe.order == Order::fortran), variable_.name,
-                                   declaration_text(variable_))},
-             {"fix", fmt::format("give the whole array's sizes, ghost cells included: {} in {}, with "
-                                 "starts that count from 0",
-                                 list(declared), order_name(is_fortran()))}}};
+    for (std::size_t rank = variable_.shape.size() - given.size(); rank < variable_.shape.size();
+         ++rank)
+      declared.insert(is_fortran() ? declared.begin() : declared.end(),
+                      variable_.shape[rank].length);
+    const auto order_name = [](bool fortran) {
+      return fortran ? "MPI_ORDER_FORTRAN" : "MPI_ORDER_C";
+    };
+    return {
+        Kind::extent_mismatch,
+        Severity::warning,
+        fmt::format("{}'s subarray is of an array with another shape than '{}'", call_,
+                    variable_.name),
+        {{"cause", fmt::format("the subarray's sizes are {} in {}, but '{}' is {}", list(given),
+                               order_name(recipe.order == Order::fortran), variable_.name,
+                               declaration_text(variable_))},
+         {"fix", fmt::format("give the whole array's sizes, ghost cells included: {} in {}, with "
+                             "starts that count from 0",
+                             list(declared), order_name(is_fortran()))}}};
   }
 
   Finding wrong_argument() const {
@@ -156,12 +182,15 @@ class Writer {
     const std::string_view primitive = found_.primitive->name;
     std::string wanted = with_article(meaning_of(*found_.primitive));
     if (primitive == "MPI_AINT") wanted = is_fortran() ? "integer(MPI_ADDRESS_KIND)" : "MPI_Aint";
-    if (primitive == "MPI_OFFSET") wanted = is_fortran() ? "integer(MPI_OFFSET_KIND)" : "MPI_Offset";
+    if (primitive == "MPI_OFFSET")
+      wanted = is_fortran() ? "integer(MPI_OFFSET_KIND)" : "MPI_Offset";
     if (primitive == "MPI_COUNT") wanted = is_fortran() ? "integer(MPI_COUNT_KIND)" : "MPI_Count";
-    if (primitive == "MPI_INT" || primitive == "MPI_INTEGER") wanted = is_fortran() ? "integer" : "int";
-    return {Kind::type_mismatch, Severity::error,
-            fmt::format("{} {} its {} as {}, but '{}' is {}", call_, verb(), transfer_.argument, wanted,
-                        variable_.name, declared),
+    if (primitive == "MPI_INT" || primitive == "MPI_INTEGER")
+      wanted = is_fortran() ? "integer" : "int";
+    return {Kind::type_mismatch,
+            Severity::error,
+            fmt::format("{} {} its {} as {}, but '{}' is {}", call_, verb(), transfer_.argument,
+                        wanted, variable_.name, declared),
             {{"cause", fmt::format("each entry of {} is {}", transfer_.argument,
                                    with_article(meaning_of(*found_.primitive)))},
              {"fix", fmt::format("declare '{}' as {}", variable_.name, wanted)}}};
@@ -170,19 +199,25 @@ class Writer {
   // The cause and the fix where the bytes are not the data, but the way to it.
   std::vector<Note> indirection_notes(const DeclaredType& type, const std::string& part) const {
     if (is_fortran())
-      return {{"cause", fmt::format("{} only describes its data, which lies elsewhere", part)},
-              {"fix", fmt::format("transfer {} in a call of its own, or pack it with MPI_Pack", part)}};
+      return {
+          {"cause", fmt::format("{} only describes its data, which lies elsewhere", part)},
+          {"fix", fmt::format("transfer {} in a call of its own, or pack it with MPI_Pack", part)}};
     if (type.owns_outside_memory)
-      return {{"cause", fmt::format("a {} holds pointers to its contents, which mean nothing in another process", type.name)},
-              {"fix", type.name.starts_with("std::vector") || type.name == "std::string"
-                          ? fmt::format("pass {0}.data(), with {0}.size() as the count", part)
-                          : "copy the contents into a std::vector, and pass its data()"}};
+      return {
+          {"cause",
+           fmt::format("a {} holds pointers to its contents, which mean nothing in another process",
+                       type.name)},
+          {"fix", type.name.starts_with("std::vector") || type.name == "std::string"
+                      ? fmt::format("pass {0}.data(), with {0}.size() as the count", part)
+                      : "copy the contents into a std::vector, and pass its data()"}};
     const bool is_whole = variable_.element == &type;
     const bool is_scalar = is_whole && variable_.shape.empty() && !variable_.is_pointee;
     const std::string fix =
-        is_scalar  ? fmt::format("pass {0}, not &{0}", part)
-        : is_whole ? fmt::format("pass {} if the rows are one block, or else transfer each row", part)
-                   : fmt::format("leave {} out of the datatype, and transfer what it points to apart", part);
+        is_scalar ? fmt::format("pass {0}, not &{0}", part)
+        : is_whole
+            ? fmt::format("pass {} if the rows are one block, or else transfer each row", part)
+            : fmt::format("leave {} out of the datatype, and transfer what it points to apart",
+                          part);
     return {{"cause", fmt::format("{} is a pointer: its bytes are an address, not the data", part)},
             {"fix", fix}};
   }
@@ -198,21 +233,25 @@ class Writer {
                     fmt::format("{} {} '{}' as {}, but it is {}", call_, verb(),
                                 is_whole ? variable_.name : part, primitive.name, type.name),
                     {first_bad()}};
-    if (type.owns_outside_memory || type.kind == TypeKind::pointer || type.kind == TypeKind::descriptor) {
+    if (type.owns_outside_memory || type.kind == TypeKind::pointer ||
+        type.kind == TypeKind::descriptor) {
       for (Note& note : indirection_notes(type, part)) finding.notes.push_back(std::move(note));
       return finding;
     }
-    finding.notes.push_back(
-        {"cause", fmt::format("{} is {}, which {} ({}) is not", primitive.name,
-                              with_article(meaning_of(primitive)), type.name, bytes_text(type.size))});
+    finding.notes.push_back({"cause", fmt::format("{} is {}, which {} ({}) is not", primitive.name,
+                                                  with_article(meaning_of(primitive)), type.name,
+                                                  bytes_text(type.size))});
     if (record_.kind == TypeKind::record)
-      finding.notes.push_back(picture(transfer_.region, found_.declared.element_start(found_.address),
-                                      found_.address, fmt::format("{} taken for {}", type.name, primitive.name)));
+      finding.notes.push_back(picture(transfer_.region,
+                                      found_.declared.element_start(found_.address), found_.address,
+                                      fmt::format("{} taken for {}", type.name, primitive.name)));
     const std::string_view right = mpi_name_of(type, variable_.language);
-    const bool needs_struct = !transfer_.region.type->has_explicit_parts && record_.kind == TypeKind::record;
+    const bool needs_struct =
+        !transfer_.region.type->has_explicit_parts && record_.kind == TypeKind::record;
     finding.notes.push_back(
         {"fix", needs_struct || right.empty()
-                    ? fmt::format("build a datatype that matches {}: `mpisan layout` prints one", record_.name)
+                    ? fmt::format("build a datatype that matches {}: `mpisan layout` prints one",
+                                  record_.name)
                     : fmt::format("use {} for {}", right, type.name)});
     return finding;
   }

@@ -1,5 +1,6 @@
 #include "sanitizer/declared/disagreement.h"
 
+#include <cstddef>
 #include <cstdlib>
 #include <limits>
 
@@ -18,7 +19,9 @@ const Typemap& unwrapped(const Typemap& type) {
   return *inner;
 }
 
-bool is_struct(const Typemap& type) { return unwrapped(type).recipe.combiner == Combiner::structure; }
+bool is_struct(const Typemap& type) {
+  return unwrapped(type).recipe.combiner == Combiner::structure;
+}
 
 bool fits(const Region& region, const DeclaredArray& declared) {
   const std::optional<Misfit> misfit = first_misfit(region, declared);
@@ -48,7 +51,8 @@ std::optional<BadStep> find_bad_step(const Typemap& type, Address origin, bool i
   if (block.empty()) return own;
   const Address inside = origin + block.displacement;
   const bool places_by_bytes = combiner == Combiner::hvector || type.is_explicit();
-  const bool repeats_child = block.length > 1 || (!places_by_bytes && type.size > block.child->size);
+  const bool repeats_child =
+      block.length > 1 || (!places_by_bytes && type.size > block.child->size);
   if (auto inner = find_bad_step(*block.child, inside, repeats_child, records)) return inner;
   if (type.shape == Typemap::Shape::strided && type.repeats > 1 && type.stride % size != 0 &&
       fits({inside, block.length, block.child}, records) && !fits({origin, 1, &type}, records))
@@ -74,7 +78,8 @@ void find_meant_member(const DeclaredType& type, Address start, const Region& re
   const DeclaredType& element = type.innermost();
   if (element.kind == TypeKind::record && !element.owns_outside_memory) {
     for (const DeclaredType::Member& member : element.members)
-      if (member.type->size > 0) find_meant_member(*member.type, start + member.offset, region, found);
+      if (member.type->size > 0)
+        find_meant_member(*member.type, start + member.offset, region, found);
     return;
   }
   if (element.kind == TypeKind::opaque || element.kind == TypeKind::character ||
@@ -95,9 +100,11 @@ void blame_member(const Region& region, Disagreement& found) {
   if (leaf.type != nullptr && leaf.type->owns_outside_memory) return;
   const bool is_real = found.primitive->representation == Representation::floating;
   // At a member's start, an integer for an integer or a real for a real is just the wrong width.
-  if (!is_misplaced && (leaf.type->kind == TypeKind::pointer || is_real == (leaf.type->kind == TypeKind::floating)))
+  if (!is_misplaced &&
+      (leaf.type->kind == TypeKind::pointer || is_real == (leaf.type->kind == TypeKind::floating)))
     return;
-  find_meant_member(*found.declared.element, found.declared.element_start(found.address), region, found);
+  find_meant_member(*found.declared.element, found.declared.element_start(found.address), region,
+                    found);
   if (is_misplaced || found.member) found.cause = Cause::member_offset;
 }
 
@@ -111,7 +118,8 @@ bool may_describe_more_than_pointee(const Transfer& transfer, const Variable& va
     return false;
   const Range first_copy = transfer.region.type->true_span.shifted(transfer.region.origin);
   if (variable.element->kind == TypeKind::record && first_copy.begin >= second)
-    return first_copy.begin < second + std::max<Offset>(variable.element->size, alignof(std::max_align_t));
+    return first_copy.begin <
+           second + std::max<Offset>(variable.element->size, alignof(std::max_align_t));
   return transfer.region.type->has_explicit_parts && found.address > first_copy.begin;
 }
 
@@ -136,10 +144,12 @@ std::optional<Disagreement> compare_elements(const Transfer& transfer, const Var
     found.primitive = misfit->primitive;
     found.address = misfit->address;
   }
-  const bool spans_records = found.declared.element_start(span.end - 1) > start + region.type->true_span.begin;
-  const auto step = is_record && spans_records && !(misfit && stands_for_bytes(*misfit->primitive))
-                        ? find_bad_step(*region.type, start, region.count > 1 || is_displaced, found.declared)
-                        : std::nullopt;
+  const bool spans_records =
+      found.declared.element_start(span.end - 1) > start + region.type->true_span.begin;
+  const auto step =
+      is_record && spans_records && !(misfit && stands_for_bytes(*misfit->primitive))
+          ? find_bad_step(*region.type, start, region.count > 1 || is_displaced, found.declared)
+          : std::nullopt;
   if (step && (differs || drifts(*step, found.declared))) {
     const Address second = step->start + step->step + step->type->true_span.begin;
     if (!differs) {
@@ -199,9 +209,8 @@ std::optional<Disagreement> compare_shapes(const Transfer& transfer, const Varia
     const bool reshapes = alias.language == Language::fortran && alias.shape.size() > 1;
     if (suits_shape(*subarray, alias).value_or(reshapes)) return std::nullopt;
   }
-  return Disagreement{.cause = Cause::shape,
-                      .declared = {variable.element, variable.bytes},
-                      .stepping = subarray};
+  return Disagreement{
+      .cause = Cause::shape, .declared = {variable.element, variable.bytes}, .stepping = subarray};
 }
 
 }  // namespace
@@ -212,7 +221,8 @@ const Typemap* subarray_in(const Typemap& type) {
 }
 
 std::optional<Disagreement> find_disagreement(const Transfer& transfer, const Variable& variable) {
-  if (variable.is_type_in_doubt || transfer.region.type->depth > max_compared_depth) return std::nullopt;
+  if (variable.is_type_in_doubt || transfer.region.type->depth > max_compared_depth)
+    return std::nullopt;
   const std::optional<Disagreement> found = compare_elements(transfer, variable);
   if (!found) return compare_shapes(transfer, variable);
   for (const Variable& alias : variable.aliases) {
@@ -226,10 +236,13 @@ std::optional<Disagreement> find_disagreement(const Transfer& transfer, const Va
 Count agreeing_copies(const Typemap& type, Address origin, const DeclaredArray& array) {
   constexpr Offset far = Offset{1} << 50;
   const Offset extent = type.bounds.extent;
-  if (extent <= 0 || extent > far || type.true_span.size() > far || type.depth > max_compared_depth) return 0;
+  if (extent <= 0 || extent > far || type.true_span.size() > far || type.depth > max_compared_depth)
+    return 0;
   const DeclaredArray endless{array.element, Range::sized(array.bytes.begin, 4 * far)};
-  if (first_misfit({origin, far / extent, &type}, endless)) return first_misfit({origin, 1, &type}, endless) ? 0 : 1;
-  const bool may_drift = array.element->kind == TypeKind::record && find_bad_step(type, origin, true, endless);
+  if (first_misfit({origin, far / extent, &type}, endless))
+    return first_misfit({origin, 1, &type}, endless) ? 0 : 1;
+  const bool may_drift =
+      array.element->kind == TypeKind::record && find_bad_step(type, origin, true, endless);
   return may_drift ? 1 : std::numeric_limits<Count>::max();
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "sanitizer/declared/declared_array.h"
+#include "sanitizer/report/finding.h"
 #include "sanitizer/typemap/typemap.h"
 
 namespace mpisan {
@@ -15,7 +15,7 @@ namespace mpisan {
 //   memory    u-------v-------w-------n---u-------v-------
 //   datatype  d-------d-------d-------i---....d-------d---
 //                                             ^ caption
-std::string draw_layouts(const DeclaredArray& declared, const Region& region, Address start,
-                         Address focus, std::string_view caption);
+Note draw_layouts(const DeclaredArray& declared, const Region& region, Address start, Address focus,
+                  std::string_view caption);
 
 }  // namespace mpisan

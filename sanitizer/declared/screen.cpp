@@ -61,7 +61,8 @@ class Screen {
     // From here on, addresses are as they were during the search.
     const Offset shift = sighting->base - (sighting->is_floating ? anchor_of(transfer_) : base);
     const std::uint64_t typemap = transfer_.region.type->id;
-    Clearance& clearance = memo_.clearances[spread(mix(sighting->serial, static_cast<Address>(typemap)), SiteMemo::clearance_bits)];
+    Clearance& clearance = memo_.clearances[spread(
+        mix(sighting->serial, static_cast<Address>(typemap)), SiteMemo::clearance_bits)];
     if (clearance.serial != sighting->serial || clearance.typemap != typemap ||
         !clearance.covers(span.shifted(shift), transfer_.region.count)) [[unlikely]]
       clearance = compare(*sighting, span.shifted(shift), shift);
@@ -72,7 +73,9 @@ class Screen {
  private:
   // 0 if that is not on the stack.
   Address stack_word(Offset offset) const {
-    return offset + Offset{sizeof(Address)} <= stack_size_ ? load_word(caller_.frame.stack_pointer + offset) : 0;
+    return offset + Offset{sizeof(Address)} <= stack_size_
+               ? load_word(caller_.frame.stack_pointer + offset)
+               : 0;
   }
 
   Context* deepest_context() const {
@@ -101,12 +104,14 @@ class Screen {
     return memo_.contexts.find_or_add(key, [&] { return Context{.key = key, .sightings = {}}; });
   }
 
-  // The context that tells apart `depth` callers, or more where a shallower one has run out of room.
+  // The context that tells apart `depth` callers, or more where a shallower one has run out of
+  // room.
   Context& make_context(int depth) {
     Context* context = &context_for(key_of(transfer_, caller_));
     std::optional<Frame> frame = caller_.frame;
     for (int level = 0; level < max_context_depth && (frame = caller_of(*frame)); ++level) {
-      const Offset slot = machine::return_address_slot(frame->stack_pointer) - caller_.frame.stack_pointer;
+      const Offset slot =
+          machine::return_address_slot(frame->stack_pointer) - caller_.frame.stack_pointer;
       const bool is_full = context->sightings.back().area != Area::none;
       if (context->next_caller == 0 && (level < depth || is_full) && slot > 0) {
         context->next_caller = slot;
@@ -148,7 +153,8 @@ class Screen {
       sighting.offsets = variable->bytes.shifted(-sighting.base);
       sighting.has_object = variable->object.has_value();
       sighting.object = variable->object.value_or(Range{}).shifted(-sighting.base);
-      sighting.witness_offset = std::max<Offset>(variable->witness - caller_.frame.stack_pointer, 0);
+      sighting.witness_offset =
+          std::max<Offset>(variable->witness - caller_.frame.stack_pointer, 0);
       sighting.witness = stack_word(sighting.witness_offset);
     }
     if (variable->element->size > 0 && !variable->is_type_in_doubt)
@@ -170,11 +176,13 @@ class Screen {
   }
 
   bool is_confirmed() const {
-    const std::optional<Variable> variable = find_variable(anchor_of(transfer_), heap_block_, caller_.frame);
+    const std::optional<Variable> variable =
+        find_variable(anchor_of(transfer_), heap_block_, caller_.frame);
     return variable && find_disagreement(transfer_, *variable);
   }
 
-  [[gnu::cold, gnu::noinline]] Clearance compare(const Sighting& sighting, Range span, Offset shift) const {
+  [[gnu::cold, gnu::noinline]] Clearance compare(const Sighting& sighting, Range span,
+                                                 Offset shift) const {
     const Variable& variable = *sighting.variable;
     Transfer then = transfer_;
     then.region.origin += shift;
@@ -194,7 +202,8 @@ class Screen {
     const Count copies = agreeing_copies(type, then.region.origin, array);
     if (copies < then.region.count) return clearance;
     const Offset size = array.element->size;
-    return {sighting.serial, type.id, array.bytes, size, (span.begin - array.bytes.begin) % size, copies};
+    return {sighting.serial, type.id, array.bytes, size, (span.begin - array.bytes.begin) % size,
+            copies};
   }
 
   const Transfer& transfer_;

@@ -82,6 +82,8 @@ struct SiteMemo {
 // Takes over the memo of a thread that has ended, if there is one.
 SiteMemo& acquire_site_memo();
 
-inline SiteMemo& site_memo() { return memo_of_thread != nullptr ? *memo_of_thread : acquire_site_memo(); }
+inline SiteMemo& site_memo() {
+  return memo_of_thread != nullptr ? *memo_of_thread : acquire_site_memo();
+}
 
 }  // namespace mpisan
