@@ -180,7 +180,8 @@ std::optional<Opinion> bounds_in_mpich(const Typemap& type) {
     return Opinion{0, type.size, 1};  // It knows no alignment for these.
   if (auto tally = settled(type, &ExtentReview::mpich)) {
     std::optional<Opinion> opinion = tally->result();
-    if (opinion && type.size == 0) opinion->alignment = 1;
+    if (opinion && type.recipe.combiner == Combiner::darray && type.size == 0)
+      opinion->alignment = 1;
     return opinion;
   }
 

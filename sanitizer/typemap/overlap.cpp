@@ -137,8 +137,10 @@ std::optional<Address> shared_byte(const Region& first, const Region& second) {
   const auto search = [&](Intersector& intersector) {
     return intersector.shared_byte(View::of(first_lattice), View::of(second_lattice));
   };
-  Intersector glance{16};
-  if (const auto byte = search(glance); byte || !glance.is_exhausted()) return byte;
+  if (first_lattice.cell == nullptr && second_lattice.cell == nullptr) {
+    Intersector glance{16};  // Enough for columns and faces.
+    if (const auto byte = search(glance); byte || !glance.is_exhausted()) return byte;
+  }
 
   const AnswerCache::Question question = AnswerCache::question(first, second);
   AnswerCache::Answer answer;
