@@ -45,6 +45,24 @@ mpisan_library(
     ],
 )
 
+mpisan_library(
+    name = "layout",
+    srcs = [
+        "layout.cpp",
+        "layout_plan.cpp",
+        "layout_plan.h",
+    ],
+    hdrs = ["layout.h"],
+    deps = [
+        ":process",
+        ":starters",
+        "//sanitizer/base",
+        "//sanitizer/debuginfo",
+        "//sanitizer/declared",
+        "//tools/libraries:fmt",
+    ],
+)
+
 mpisan_binary(
     name = "mpisan",
     srcs = ["main.cpp"],
@@ -59,6 +77,7 @@ mpisan_binary(
     ],
     local_defines = ['MPISAN_VERSION=\\"%s\\"' % VERSION],
     deps = [
+        ":layout",
         ":starters",
         "//sanitizer/base",
         "//tools/libraries:fmt",

@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "cli/compile.h"
+#include "cli/layout.h"
 #include "cli/run.h"
 #include "cli/valgrind.h"
 #include "sanitizer/base/files.h"
@@ -49,6 +50,7 @@ class CommandLine {
     add_run();
     add_valgrind();
     add_flags();
+    add_layout();
   }
 
   int execute() {
@@ -135,6 +137,21 @@ class CommandLine {
       if (*compile_only || !links) flags = Arguments{"-g"} + toolchain.compile_flags();
       if (links || !*compile_only) flags = flags + toolchain.link_flags(shared->count() > 0);
       fmt::print("{}\n", command_line(flags));
+    });
+  }
+
+  void add_layout() {
+    CLI::App* command =
+        app_.add_subcommand("layout", "Print a type's layout, and the code for its datatype")
+            ->footer("Example: mpisan layout ./app particle");
+    const auto* program =
+        command->add_option("PROGRAM", "A program or library built with -g")->required();
+    const auto* type = command->add_option("TYPE", "A struct, class or derived type")->required();
+    const auto* language = command->add_option("--language", "Of the code, if not the type's own")
+                               ->check(CLI::IsMember({"c", "fortran"}, CLI::ignore_case));
+    command->callback([=] {
+      fmt::print("{}", layout_of(program->as<std::string>(), type->as<std::string>(),
+                                 lower_case(language->as<std::string>())));
     });
   }
 

@@ -126,6 +126,12 @@ bool has_fixed_address(const Die& variable) {
   return first == DW_OP_addr || first == DW_OP_addrx || first == DW_OP_GNU_addr_index;
 }
 
+Die entries_of(const Die& unit) {
+  Dwarf_Die split{};
+  dwarf_cu_info(unit.raw()->cu, nullptr, nullptr, nullptr, &split, nullptr, nullptr, nullptr);
+  return Die(split) ? Die(split) : unit;
+}
+
 Image& Image::of(const Module& module) {
   static Immortal<std::map<const Module*, Image>> images;
   const auto known = images->find(&module);
@@ -210,11 +216,7 @@ Die Image::unit_at(Address code) {
 
 const UnitIndex& Image::index_of(const Die& unit) {
   const auto [entry, is_new] = indexes_.try_emplace(unit.identity());
-  if (is_new && unit) {
-    Dwarf_Die split{};  // With -gsplit-dwarf, the entries are in a file beside the object file.
-    dwarf_cu_info(unit.raw()->cu, nullptr, nullptr, nullptr, &split, nullptr, nullptr, nullptr);
-    add_to_index(Die(split) ? Die(split) : unit, false, 0, entry->second);
-  }
+  if (is_new && unit) add_to_index(entries_of(unit), false, 0, entry->second);
   return entry->second;
 }
 

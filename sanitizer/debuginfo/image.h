@@ -46,6 +46,9 @@ struct UnitIndex {
 
 bool has_fixed_address(const Die& variable);
 
+// The unit itself or, after -gsplit-dwarf, its other half in a file beside the object file.
+Die entries_of(const Die& unit);
+
 // An ELF file's symbols and debug information, read as they are needed. Addresses are the file's.
 // A separate debug file is looked for on the local disk only.
 class Image {

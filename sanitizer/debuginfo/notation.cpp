@@ -91,6 +91,8 @@ std::string designator(const Variable& variable, Address address) {
     text += subscripts(variable.shape, offset / size, variable.language);
   else if (variable.is_pointee && variable.language != Language::fortran)
     text += subscripts({Dimension{}}, offset / size, variable.language);
+  else if (variable.is_inferred)
+    text += "(...)";
   else if (offset >= size)
     return variable.name;
   return with_parts(text, *variable.element, offset % size, variable.language);

@@ -1,6 +1,7 @@
 #include "sanitizer/debuginfo/scope.h"
 
 #include <map>
+#include <utility>
 
 #include "sanitizer/base/immortal.h"
 #include "sanitizer/debuginfo/location.h"
@@ -17,6 +18,18 @@ bool is_optimized_unit(const Die& unit) {
   const std::size_t last_level = producer.rfind(" -O");
   if (last_level != producer.npos) return !producer.substr(last_level).starts_with(" -O0");
   return producer.find(" -g") == producer.npos;
+}
+
+bool is_lost_allocatable(const Local& local) {
+  return local.type->kind == DeclaredType::Kind::descriptor && local.type->owns_outside_memory &&
+         !local.location;
+}
+
+// Passed as it stands, it may still reach MPI as a packed copy, or from a place that is unknown.
+bool may_be_copied(const Local& local) {
+  const DeclaredType::Kind kind = local.type->kind;
+  const bool is_array = kind == DeclaredType::Kind::descriptor || kind == DeclaredType::Kind::array;
+  return kind == DeclaredType::Kind::pointer || (is_array && !local.type->is_size_known);
 }
 
 class LocalCollector {
@@ -114,14 +127,56 @@ const Scope& Scope::at(Site site) {
   return known->second;
 }
 
-std::optional<bool> Scope::mentions(std::string_view name) const {
-  if (!has_read_source_) {
-    has_read_source_ = true;
-    for (const SourceLine& line : lines_)
-      if (const auto statement = read_statement(line, language))
-        statements_ = statements_.value_or("") + *statement;
+void Scope::read_source() const {
+  if (std::exchange(has_read_source_, true)) return;
+  for (const SourceLine& line : lines_) {
+    const std::optional<std::string> statement = read_statement(line, language);
+    if (statement) statements_ = statements_.value_or("") + *statement;
+    innermost_statement_ = statement.value_or("");
   }
+}
+
+std::optional<bool> Scope::mentions(std::string_view name) const {
+  read_source();
   return statements_ ? std::optional(has_identifier(*statements_, name)) : std::nullopt;
+}
+
+const Local* Scope::local_named(std::string_view name) const {
+  const Local* only = nullptr;
+  for (const Local& local : locals) {
+    if (!local.is_in_scope || local.name != name) continue;
+    if (only != nullptr) return nullptr;  // Of an inlined procedure and of its caller.
+    only = &local;
+  }
+  return only;
+}
+
+const Local* Scope::lost_allocatable_argument() const {
+  if (std::none_of(locals.begin(), locals.end(), is_lost_allocatable)) return nullptr;
+  read_source();
+  const auto is_scalar = [&](std::string_view name) {
+    const Local* local = local_named(name);
+    return local != nullptr && local->type->kind < DeclaredType::Kind::pointer;
+  };
+  const Local* found = nullptr;
+  for (const std::string& argument : arguments_of_mpi_call(innermost_statement_)) {
+    const std::vector<std::string_view> names = identifiers_in(argument);
+    if (std::all_of(names.begin(), names.end(), is_scalar) && !argument.starts_with('[') &&
+        !argument.starts_with("(/"))
+      continue;
+    const std::string_view name = names.empty() ? "" : names.front();
+    const bool is_subscripted =
+        argument.starts_with(std::string(name) + "(") && argument.find(')') + 1 == argument.size();
+    if (name.empty() || (argument != name && !is_subscripted)) return nullptr;
+    const Local* local = local_named(name);
+    if (local != nullptr && is_lost_allocatable(*local)) {
+      if (found != nullptr) return nullptr;
+      found = local;
+    } else if (is_subscripted ? name != "size" : local != nullptr && may_be_copied(*local)) {
+      return nullptr;
+    }
+  }
+  return found;
 }
 
 const std::vector<Static>& statics_of(const Module& module, const Die& unit) {

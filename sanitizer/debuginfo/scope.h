@@ -31,6 +31,11 @@ class Scope {
   // Whether a statement that is being executed here has this name. Empty without its source file.
   std::optional<bool> mentions(std::string_view name) const;
 
+  // gfortran's optimiser leaves most local allocatables without a location. This is the one that
+  // the MPI call here is given, if the source shows that no other argument can be on the heap
+  // unseen.
+  const Local* lost_allocatable_argument() const;
+
   const Module* module = nullptr;
   Die unit;  // Absent without debug information.
   Language language = Language::unknown;
@@ -41,9 +46,13 @@ class Scope {
  private:
   explicit Scope(Site site);
 
+  void read_source() const;
+  const Local* local_named(std::string_view name) const;
+
   std::vector<SourceLine> lines_;  // One for each inlined function, too.
   mutable bool has_read_source_ = false;
   mutable std::optional<std::string> statements_;
+  mutable std::string innermost_statement_;
 };
 
 struct Static {

@@ -96,15 +96,38 @@ std::string statement_in(std::string_view text, int line_number, Language langua
   return language == Language::fortran ? lower_case(statement) : statement;
 }
 
-bool has_identifier(std::string_view statement, std::string_view name) {
-  if (name.empty()) return false;
-  for (std::size_t at = statement.find(name); at != none; at = statement.find(name, at + 1)) {
-    const std::size_t end = at + name.size();
-    if ((at == 0 || !is_name_character(statement[at - 1])) &&
-        (end == statement.size() || !is_name_character(statement[end])))
-      return true;
+std::vector<std::string> arguments_of_mpi_call(std::string_view statement) {
+  std::string text(statement);
+  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\t' || letter == '&'; });
+  const std::size_t open = text.find('(', text.find("callmpi_"));
+  if (open == none || text.find(';') != none || text.back() != ')') return {};
+  std::vector<std::string> arguments(1);
+  int depth = 0;
+  for (const char letter : text.substr(open + 1, text.size() - open - 2)) {
+    depth += static_cast<int>(letter == '(') - static_cast<int>(letter == ')');
+    if (depth == 0 && letter == ',')
+      arguments.emplace_back();
+    else if (depth == 0 && letter == '=')
+      arguments.back().clear();
+    else
+      arguments.back() += letter;
   }
-  return false;
+  return arguments;
+}
+
+std::vector<std::string_view> identifiers_in(std::string_view text) {
+  std::vector<std::string_view> names;
+  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    for (end = start; end < text.size() && is_name_character(text[end]);) ++end;
+    if (end > start && std::isdigit(static_cast<unsigned char>(text[start])) == 0)
+      names.push_back(text.substr(start, end - start));
+  }
+  return names;
+}
+
+bool has_identifier(std::string_view statement, std::string_view name) {
+  const std::vector<std::string_view> names = identifiers_in(statement);
+  return std::find(names.begin(), names.end(), name) != names.end();
 }
 
 }  // namespace mpisan

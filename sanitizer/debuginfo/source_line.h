@@ -24,6 +24,12 @@ std::optional<std::string> read_statement(const SourceLine& line, Language langu
 // The same, from a file's text. Fortran comes in lower case, without its comments.
 std::string statement_in(std::string_view text, int line_number, Language language);
 
+// The arguments of a Fortran statement that ends in a call of MPI, without blanks or keywords.
+std::vector<std::string> arguments_of_mpi_call(std::string_view statement);
+
+// The names in an expression, in order.
+std::vector<std::string_view> identifiers_in(std::string_view text);
+
 bool has_identifier(std::string_view statement, std::string_view name);
 
 }  // namespace mpisan

@@ -211,6 +211,11 @@ Type read_record(const Die& die, int depth) {
         child.has(DW_AT_bit_size) ? keep(opaque("bit-field")) : read_type(child.type(), depth + 1);
     if (!offset || *offset < 0 || *offset > type.size) return opaque(type.name, type.size);
     if (part.kind == Kind::record && part.members.empty()) continue;
+    if (child.has(DW_AT_bit_size) && !type.members.empty() &&
+        type.members.back().type->name == part.name) {
+      type.members.back().name += fmt::format(", {}", child.name());  // They share bytes.
+      continue;
+    }
     type.members.push_back({std::string(child.name()), *offset, &part});
     type.leads_elsewhere |= part.leads_elsewhere;
     type.holds_an_owner |= part.holds_an_owner;

@@ -56,6 +56,7 @@ class Search {
     // Of an undeclared part of the stack, a pointer to this very address may still know the type.
     if (!zone_ && live_stack().contains(address_)) zone_ = Range{address_, live_stack().end};
     if (zone_) find_references();
+    if (is_heap_ && !has_owner_or_pointer()) infer_allocatable();
     return std::move(evidence_);
   }
 
@@ -212,6 +213,24 @@ class Search {
     view.is_lost = true;
   }
 
+  bool has_owner_or_pointer() const {
+    return std::any_of(evidence_.views.begin(), evidence_.views.end(), [](const View& view) {
+      return view.source <= Source::pointer && !view.is_parameter;
+    });
+  }
+
+  void infer_allocatable() {
+    if (frames_.empty() || frames_.front().depth != 0) return;
+    const LiveFrame& frame = frames_.front();
+    const Local* local = frame.scope->lost_allocatable_argument();
+    if (local == nullptr) return;
+    const ArrayShape element = shape_of(as_type(local->type->element), frame.evaluator);
+    if (element.size.value_or(0) == 0 || zone_->size() % *element.size != 0) return;
+    View& view = add_storage(root_of(*local, frame), *zone_, element);
+    view.source = Source::owner;
+    view.variable.is_inferred = true;
+  }
+
   void find_references() {
     ViewFinder finder(address_, *zone_, evidence_.views);
     for (const LiveFrame& frame : frames_) {
@@ -235,12 +254,7 @@ class Search {
       root.is_in_other_unit = !is_near;
       finder.search(root, *variable.type, Location{variable.address}, evaluator);
     };
-    const auto is_enough = [&] {
-      return !is_heap_ ||
-             std::any_of(evidence_.views.begin(), evidence_.views.end(), [](const View& view) {
-               return view.source <= Source::pointer && !view.is_parameter;
-             });
-    };
+    const auto is_enough = [&] { return !is_heap_ || has_owner_or_pointer(); };
     for_each_static(frames_.empty() ? nullptr : frames_.front().scope->module, visit, is_enough);
   }
 

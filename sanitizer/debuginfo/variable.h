@@ -32,6 +32,9 @@ struct Variable {
 
   // Only a pointer, or an argument passed by reference, says that `bytes` goes on past one element.
   bool is_pointee = false;
+  // Known only from the call's source text, as its one argument on the heap. Its bounds are not
+  // known.
+  bool is_inferred = false;
   // The memory may be used as another type by code without debug information.
   bool is_type_in_doubt = false;
   // Other declarations of the same memory: pointers, dummy arguments, EQUIVALENCE, a shared stack

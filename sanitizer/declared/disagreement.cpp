@@ -223,6 +223,8 @@ const Typemap* subarray_in(const Typemap& type) {
 std::optional<Disagreement> find_disagreement(const Transfer& transfer, const Variable& variable) {
   if (variable.is_type_in_doubt || transfer.region.type->depth > max_compared_depth)
     return std::nullopt;
+  // A binding makes arrays of its own for some arguments.
+  if (variable.is_inferred && transfer.role == Transfer::Role::argument) return std::nullopt;
   const std::optional<Disagreement> found = compare_elements(transfer, variable);
   if (!found) return compare_shapes(transfer, variable);
   for (const Variable& alias : variable.aliases) {
