@@ -3,6 +3,7 @@
 #include <elfutils/libdwelf.h>
 #include <fmt/core.h>
 #include <gelf.h>
+#include <sys/mman.h>
 
 #include "sanitizer/base/immortal.h"
 
@@ -96,9 +97,31 @@ void add_to_index(const Die& scope, bool in_function, int depth, UnitIndex& inde
   }
 }
 
-Die entry_at(const std::vector<UnitIndex::Function>& entries, Address code) {
-  for (const auto& entry : entries)
-    if (entry.code.contains(code)) return entry.die;
+// Each inline function has a range of its own, most of them right after the one before.
+std::vector<Range> code_of(const Die& unit) {
+  constexpr Offset function_alignment = 16;
+  std::vector<Range> ranges;
+  unit.for_each_code_range([&](Range next) {
+    if (!ranges.empty() && Range::sized(ranges.back().end, function_alignment).contains(next.begin))
+      ranges.back().end = next.end;
+    else
+      ranges.push_back(next);
+  });
+  ranges.shrink_to_fit();
+  return ranges;
+}
+
+// The kernel maps many pages around each that is read, so reading all the units' headers would make
+// the whole file resident. The mapping is read-only: its pages come back when they are needed.
+void release_pages(Elf* elf) {
+  std::size_t size = 0;
+  char* file = elf_rawfile(elf, &size);
+  madvise(file, size, MADV_DONTNEED);
+}
+
+Die function_at(const UnitIndex& index, Address code) {
+  for (const UnitIndex::Function& function : index.functions)
+    if (function.code.contains(code)) return function.die;
   return {};
 }
 
@@ -195,6 +218,8 @@ const std::vector<Image::Unit>& Image::units() {
   Dwarf_CU* unit = nullptr;
   std::uint8_t type = 0;
   Dwarf_Die root;
+  constexpr Dwarf_Off release_interval = 8 << 20;
+  Dwarf_Off released_at = 0;
   // Clang writes no .debug_aranges, so each unit is asked for its ranges.
   while (dwarf_get_units(dwarf, unit, &unit, nullptr, &type, &root, nullptr) == 0) {
     if (type != DW_UT_compile && type != DW_UT_skeleton) continue;
@@ -202,16 +227,20 @@ const std::vector<Image::Unit>& Image::units() {
     Dwarf_Off end = start;
     dwarf_next_unit(dwarf, start, &end, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr,
                     nullptr);
-    units_->push_back(
-        {Die(root), static_cast<Offset>(end - start), Die(root).language() == Language::fortran});
-    Die(root).for_each_code_range([&](Range code) { unit_ranges_.push_back({code, Die(root)}); });
+    units_->push_back({Die(root), static_cast<Offset>(end - start),
+                       Die(root).language() == Language::fortran, code_of(Die(root))});
+    if (end - released_at < release_interval) continue;
+    release_pages(debug_elf());
+    released_at = end;
   }
   return *units_;
 }
 
 Die Image::unit_at(Address code) {
-  units();
-  return entry_at(unit_ranges_, code);
+  for (const Unit& unit : units())
+    for (const Range range : unit.code)
+      if (range.contains(code)) return unit.die;
+  return {};
 }
 
 const UnitIndex& Image::index_of(const Die& unit) {
@@ -222,7 +251,7 @@ const UnitIndex& Image::index_of(const Die& unit) {
 
 std::vector<Die> Image::scopes_at(Address code) {
   std::vector<Die> scopes;
-  for (Die scope = entry_at(index_of(unit_at(code)).functions, code);
+  for (Die scope = function_at(index_of(unit_at(code)), code);
        scope && std::ssize(scopes) < max_die_depth; scope = inner_scope_at(scope, code))
     scopes.push_back(scope);
   return scopes;

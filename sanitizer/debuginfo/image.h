@@ -65,6 +65,7 @@ class Image {
     Die die;
     Offset size = 0;  // Of its debug information.
     bool is_fortran = false;
+    std::vector<Range> code;
   };
   const std::vector<Unit>& units();
   Die unit_at(Address code);
@@ -82,7 +83,6 @@ class Image {
   std::string path_;
   std::optional<Elf*> debug_elf_;
   std::optional<std::vector<Unit>> units_;
-  std::vector<UnitIndex::Function> unit_ranges_;
   std::map<const void*, UnitIndex> indexes_;
   std::optional<std::map<std::string_view, Range>> data_symbols_;
 };

@@ -26,7 +26,7 @@ inline Address anchor_of(const Transfer& transfer) {
 // The screen for the hot path: once it has seen a site, it neither locks nor allocates.
 // `heap_block` is the block that holds the transfer's anchor, if one does.
 DeclaredVerdict screen_declaration(const Transfer& transfer, const Caller& caller,
-                                   std::optional<Range> heap_block);
+                                   const std::optional<Range>& heap_block);
 
 // The verdict afresh: an extent-mismatch or a type-mismatch, with the notes that explain it.
 // They are labelled "first bad", "cause", "" (a picture) and "fix".

@@ -47,30 +47,30 @@ class Screen {
       position_ = {Area::other, anchor};
   }
 
-  DeclaredVerdict run(Range span) {
+  void run(Range span, DeclaredVerdict& verdict) {
     Context* context = deepest_context();
     const Sighting* sighting = context != nullptr ? matching_sighting(*context) : nullptr;
-    if (sighting == nullptr && (sighting = search(context)) == nullptr) return {};
+    if (sighting == nullptr && (sighting = search(context)) == nullptr) return;
 
-    DeclaredVerdict verdict;
     const Address base = anchor_of(transfer_) - position_.offset;
-    if (sighting->has_object && !sighting->object.shifted(base).contains(span))
+    verdict.is_suspect = sighting->variable != nullptr && is_suspect(*sighting, span, base);
+    if (sighting->has_object && !sighting->object.shifted(base).contains(span)) [[unlikely]]
       verdict.outgrown_object = sighting->object.shifted(base);
-    if (sighting->variable == nullptr) return verdict;
-
-    // From here on, addresses are as they were during the search.
-    const Offset shift = sighting->base - (sighting->is_floating ? anchor_of(transfer_) : base);
-    const std::uint64_t typemap = transfer_.region.type->id;
-    Clearance& clearance = memo_.clearances[spread(
-        mix(sighting->serial, static_cast<Address>(typemap)), SiteMemo::clearance_bits)];
-    if (clearance.serial != sighting->serial || clearance.typemap != typemap ||
-        !clearance.covers(span.shifted(shift), transfer_.region.count)) [[unlikely]]
-      clearance = compare(*sighting, span.shifted(shift), shift);
-    verdict.is_suspect = clearance.is_suspect;
-    return verdict;
   }
 
  private:
+  bool is_suspect(const Sighting& seen, Range span, Address base) {
+    // From here on, addresses are as they were during the search.
+    const Offset shift = seen.base - (seen.is_floating ? anchor_of(transfer_) : base);
+    const std::uint64_t typemap = transfer_.region.type->id;
+    Clearance& clearance = memo_.clearances[spread(mix(seen.serial, static_cast<Address>(typemap)),
+                                                   SiteMemo::clearance_bits)];
+    if (clearance.serial != seen.serial || clearance.typemap != typemap ||
+        !clearance.covers(span.shifted(shift), transfer_.region.count)) [[unlikely]]
+      clearance = compare(seen, span.shifted(shift), shift);
+    return clearance.is_suspect;
+  }
+
   // 0 if that is not on the stack.
   Address stack_word(Offset offset) const {
     return offset + Offset{sizeof(Address)} <= stack_size_
@@ -78,7 +78,7 @@ class Screen {
                : 0;
   }
 
-  Context* deepest_context() const {
+  [[gnu::always_inline]] Context* deepest_context() const {
     Context* context = memo_.contexts.find(key_of(transfer_, caller_));
     while (context != nullptr && context->next_caller != 0) {
       Context* child = memo_.contexts.find(mix(context->key, stack_word(context->next_caller)));
@@ -217,11 +217,20 @@ class Screen {
 }  // namespace
 
 DeclaredVerdict screen_declaration(const Transfer& transfer, const Caller& caller,
-                                   std::optional<Range> heap_block) {
+                                   const std::optional<Range>& heap_block) {
   const Region& region = transfer.region;
-  const std::optional<Range> span = region.type->span_of(region.count);
-  if (!span || !everywhere.contains(*span) || !everywhere.contains(region.origin)) return {};
-  return Screen(transfer, caller, heap_block).run(span->shifted(region.origin));
+  const Typemap& type = *region.type;
+  // Copying a std::optional just after writing it stalls the processor, so there are none here.
+  DeclaredVerdict verdict;
+  Offset last = 0;
+  if (!__builtin_mul_overflow(region.count - 1, type.bounds.extent, &last) &&
+      everywhere.contains(last) && everywhere.contains(type.true_span) &&
+      everywhere.contains(region.origin)) {
+    const Range span{type.true_span.begin + std::min<Offset>(last, 0),
+                     type.true_span.end + std::max<Offset>(last, 0)};
+    Screen(transfer, caller, heap_block).run(span.shifted(region.origin), verdict);
+  }
+  return verdict;
 }
 
 }  // namespace mpisan
