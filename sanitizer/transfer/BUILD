@@ -2,7 +2,7 @@ load("//tools/bazel:rules.bzl", "mpisan_library")
 
 mpisan_library(
     name = "transfer",
-    hdrs = ["transfer.h"],
+    hdrs = glob(["*.h"]),
     visibility = ["//sanitizer:users"],
     deps = ["//sanitizer/typemap"],
 )

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sanitizer/base/address.h"
+#include "sanitizer/base/memory_object.h"
 #include "sanitizer/base/site.h"
 #include "sanitizer/typemap/typemap.h"
 
@@ -16,15 +17,49 @@ struct Origin {
 struct Caller {
   const char* function = "";
   Frame frame;
+  // Where the live stack ends: below `frame` if a language binding stands in between.
+  Address stack_limit = frame.stack_pointer;
 
   Origin origin() const { return {function, frame.site}; }
+};
+
+// The bytes that a region's data spans. Empty if that, or its size, overflows 64 bits.
+inline std::optional<Range> span_of(const Region& region) {
+  std::optional<Range> span = region.type->span_of(region.count);
+  Offset size = 0;
+  if (!span || __builtin_mul_overflow(region.count, region.type->size, &size) ||
+      __builtin_add_overflow(span->begin, region.origin, &span->begin) ||
+      __builtin_add_overflow(span->end, region.origin, &span->end) ||
+      __builtin_sub_overflow(span->end, span->begin, &size)) {
+    return std::nullopt;
+  }
+  return span;
+}
+
+// Where the bounds check found a transfer's bytes.
+struct Placement {
+  enum class Kind : std::uint8_t {
+    unsound,    // Out of bounds, or perhaps a device's: never to be touched.
+    foreign,    // In valid memory of which mpisan knows nothing, such as a mapped file.
+    single,     // In one object.
+    scattered,  // In several, by explicit displacements.
+  };
+
+  Kind kind = Kind::unsound;
+  Storage storage = Storage::mapped;  // Of a single object.
+  Range span{};
+  Range place{};  // For a single object on the heap, its block.
+
+  // Whether mpisan may read and tag the bytes.
+  bool is_known() const { return kind == Kind::single || kind == Kind::scattered; }
 };
 
 // What a call does to one buffer: the plain value that the memory checks work on.
 struct Transfer {
   // What the bytes are to the library.
   enum class Role : std::uint8_t {
-    data,      // Copied.
+    data,      // Copied to or from another process, or a file.
+    local,     // Copied within the process, as by MPI_Pack.
     operand,   // Computed on, in a reduction.
     argument,  // An array of counts, requests or the like, or a result such as a status.
   };
@@ -40,6 +75,10 @@ struct Transfer {
   bool steps_by_extent = false;
   // Placed by a displacement in bytes, which may lead into another object.
   bool has_explicit_displacement = false;
+
+  // What the checks found.
+  Placement placement{};
+  bool is_contested = false;  // It overlaps a loan, or another transfer of its call.
 };
 
 }  // namespace mpisan

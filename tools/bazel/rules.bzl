@@ -9,6 +9,7 @@ COPTS = [
     "-Wextra",
     "-Werror",
     "-fvisibility=hidden",
+    "-ftls-model=initial-exec",  # malloc cannot use thread-locals that are allocated on demand.
     "-DOMPI_SKIP_MPICXX",
     "-DMPICH_SKIP_MPICXX",
 ]

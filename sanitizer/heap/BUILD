@@ -1,0 +1,11 @@
+load("//tools/bazel:rules.bzl", "mpisan_library")
+
+mpisan_library(
+    name = "heap",
+    srcs = glob(["*.cpp"]),
+    hdrs = glob(["*.h"]),
+    visibility = ["//sanitizer:users"],
+    deps = [
+        "//sanitizer/base",
+    ],
+)

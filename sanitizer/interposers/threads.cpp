@@ -1,0 +1,64 @@
+// Tells the program's threads from those that the MPI library starts.
+
+#include <pthread.h>
+
+#include <cerrno>
+#include <new>
+
+#include "sanitizer/base/lock.h"
+#include "sanitizer/base/next_symbol.h"
+#include "sanitizer/interposers/allocator.h"
+#include "sanitizer/shadow/shadow.h"
+
+namespace mpisan {
+namespace {
+
+struct Launch {
+  void* (*routine)(void*);
+  void* argument;
+  bool is_librarys;
+};
+
+// A key's destructor runs however the thread ends. Unlike a C++ destructor it does not make
+// pthread_exit's unwinder, which is not our own, call into our frames.
+void finish_thread(void* /*value*/) {
+  this_thread.calls_mpi = false;
+  release_held_blocks();
+  if (this_thread.depth > 0) shadow().unmute();  // Valgrind warns of a thread that ends muted.
+}
+
+void* run_thread(void* pointer) {
+  const Launch launch = *static_cast<Launch*>(pointer);
+  delete static_cast<Launch*>(pointer);
+  static const pthread_key_t at_end = [] {
+    pthread_key_t key{};
+    pthread_key_create(&key, finish_thread);
+    return key;
+  }();
+  pthread_setspecific(at_end, &this_thread);
+  if (launch.is_librarys) {
+    this_thread.depth = 1;
+    shadow().mute();
+  }
+  return launch.routine(launch.argument);
+}
+
+}  // namespace
+}  // namespace mpisan
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's are reserved.
+extern "C" [[gnu::visibility("default")]] int pthread_create(pthread_t* thread,
+                                                             const pthread_attr_t* attributes,
+                                                             void* (*routine)(void*),
+                                                             void* argument) noexcept {
+  using namespace mpisan;
+  static constinit NextSymbol<int(pthread_t*, const pthread_attr_t*, void* (*)(void*), void*)> next(
+      "pthread_create");
+  const bool is_librarys = this_thread.depth > 0;
+  if (!is_librarys) program_has_threads = true;
+  auto* launch = new (std::nothrow) Launch{routine, argument, is_librarys};
+  if (launch == nullptr) return EAGAIN;
+  const int error = next.get()(thread, attributes, run_thread, launch);
+  if (error != 0) delete launch;
+  return error;
+}

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+
+#include "sanitizer/base/address.h"
+
+// ASan's shadow bytes, read and written directly. Each stands for a granule of eight bytes.
+namespace mpisan::asan {
+
+// Whether `bytes` lie in the part of the address space that has a shadow.
+bool has_shadow(Range bytes);
+
+// The shadow value of the granule of `address` as ASan set it, under any tag.
+std::uint8_t untagged_value(Address address);
+
+bool is_poisoned(Address address);
+
+struct Scan {
+  std::optional<Address> first_poisoned;  // Tags are not poison.
+  bool has_tag = false;                   // Before that byte.
+};
+Scan scan(Range bytes);
+
+// Tags count: a granule is as it was once each of its tags has been removed. Whatever ASan has
+// written over a tag meanwhile stays, so that it still finds a later use-after-free.
+void add_tag(Range bytes, Access access);
+void remove_tag(Range bytes);
+
+// Drops all tags of one granule, so that ASan can describe an error there.
+void drop_tags(Address address);
+
+}  // namespace mpisan::asan

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+// What the object that `mpisan compile` links into a program shares with the runtime.
+namespace mpisan::asan {
+
+inline constexpr int granule_bits = 3;
+
+// A lent granule's shadow byte, in a range that ASan does not use. Its low three bits keep ASan's
+// own value: how many of the granule's bytes exist, or 0 for all eight.
+inline constexpr std::uint8_t tag = 0x80;
+inline constexpr std::uint8_t tag_length = 0x07;
+inline constexpr std::uint8_t tag_receive = 0x08;  // Without it, loads are legal at sight.
+inline constexpr std::uint8_t tag_shared = 0x10;   // Tagged more than once.
+
+constexpr bool is_tag(std::uint8_t value) { return (value & 0xe0) == tag; }
+constexpr bool is_wholly_loadable(std::uint8_t value) { return (value & ~tag_shared) == tag; }
+
+enum class Direction : std::uint8_t { load, store, unknown };
+
+}  // namespace mpisan::asan
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+extern std::uintptr_t mpisan_asan_shadow_offset;
+extern std::atomic<long> mpisan_asan_tagged_loans;
+
+// Reports an access to lent bytes, made at the given frame. Gives the first byte that ASan itself
+// would have objected to, or 0.
+std::uintptr_t mpisan_asan_judge(std::uintptr_t address, std::size_t size,
+                                 mpisan::asan::Direction direction, void* return_address,
+                                 void* stack_pointer, void* frame_pointer);
+}
+#pragma GCC visibility pop

@@ -1,0 +1,144 @@
+#include "sanitizer/shadow/memcheck_definedness.h"
+
+#include <valgrind/memcheck.h>
+
+#include <array>
+
+#include "sanitizer/transfer/plain_types.h"
+#include "sanitizer/typemap/walk.h"
+
+namespace mpisan::memcheck {
+namespace {
+
+using Word [[gnu::may_alias, gnu::aligned(1)]] = std::uint64_t;
+using HalfWord [[gnu::may_alias, gnu::aligned(1)]] = std::uint32_t;
+constexpr Word all_bits = ~Word{0};
+constexpr Offset chunk_size = 4096;
+
+Word undefined_bits(Word value) {
+  Word bits = 0;
+  (void)VALGRIND_GET_VBITS(&value, &bits, sizeof value);
+  return bits;
+}
+
+// Gives `take` each of the run's bytes in some word, whose other bytes are the run's too.
+template <class Take>
+void for_each_word(const Run& run, const Take& take) {
+  Address begin = run.begin;
+  for (Count left = run.repeats; left > 0; --left, begin += run.stride) {
+    const Address end = begin + run.length;
+    if (run.length >= 8) {
+      Address at = begin;
+      for (; at + 32 < end; at += 32) {
+        const Word* words = pointer_to<Word>(at);
+        take(words[0]);
+        take(words[1]);
+        take(words[2]);
+        take(words[3]);
+      }
+      for (; at + 8 < end; at += 8) take(*pointer_to<Word>(at));
+      take(*pointer_to<Word>(end - 8));
+    } else if (run.length >= 4) {
+      take(Word{*pointer_to<HalfWord>(begin)} << 32 | *pointer_to<HalfWord>(end - 4));
+    } else {
+      for (Address at = begin; at < end; ++at) {
+        Word word = *pointer_to<std::uint8_t>(at);
+        for (const int width : {8, 16, 32}) word |= word << width;
+        take(word);
+      }
+    }
+  }
+}
+
+// memcheck is exact for AND and OR: an undefined bit stays so until it meets a defined 0 or 1.
+bool is_wholly_undefined(const Region& region) {
+  std::array<std::uint64_t, 2> folds{};
+  (void)VALGRIND_MAKE_MEM_UNDEFINED(folds.data(), sizeof folds);
+  for_each_run(region, Grain::bytes, [&](const Run& run) {
+    auto [zeros, ones] = folds;
+    for_each_word(run, [&zeros = zeros, &ones = ones](Word word) {
+      zeros &= word;
+      ones |= word;
+    });
+    folds = {zeros, ones};
+    return true;
+  });
+  return (undefined_bits(folds[0]) & undefined_bits(folds[1])) == all_bits;
+}
+
+Region region_of(Range bytes) { return {bytes.begin, bytes.size(), &plain_byte()}; }
+
+template <class Visitor>
+void for_each_chunk(const Region& region, const Visitor& visit) {
+  for_each_piece(region, [&](Range piece) {
+    for (Address begin = piece.begin; begin < piece.end; begin += chunk_size) {
+      visit(Range{begin, std::min(begin + chunk_size, piece.end)});
+    }
+  });
+}
+
+}  // namespace
+
+bool is_defined(const Region& region) {
+  Word fold = 0;
+  for_each_run(region, Grain::bytes, [&](const Run& run) {
+    Word local = fold;
+    for_each_word(run, [&](Word word) { local ^= word; });
+    fold = local;
+    return true;
+  });
+  return undefined_bits(fold) == 0;
+}
+
+std::optional<Address> first_undefined(Range bytes) {
+  // With error reporting off, as it is inside mpisan, this only answers.
+  const auto first = static_cast<Address>(VALGRIND_CHECK_MEM_IS_DEFINED(bytes.begin, bytes.size()));
+  return first == 0 ? std::nullopt : std::optional(first);
+}
+
+void define(const Region& region, Offset size) {
+  if (!region.is_contiguous() && is_defined(region)) return;
+  for_each_run(region, Grain::bytes, [&](const Run& run) {
+    for (Count index = 0; index < run.repeats && size > 0; ++index, size -= run.length) {
+      (void)VALGRIND_MAKE_MEM_DEFINED(run.piece(index).begin, std::min(size, run.length));
+    }
+    return size > 0;
+  });
+}
+
+SavedValidity::State SavedValidity::state_of(const Region& region) {
+  if (is_defined(region)) return State::defined;
+  return is_wholly_undefined(region) ? State::undefined : State::mixed;
+}
+
+SavedValidity::SavedValidity(const Region& region) : whole_(state_of(region)) {
+  if (whole_ != State::mixed) return;
+  for_each_chunk(region, [&](Range chunk) {
+    chunks_.push_back(state_of(region_of(chunk)));
+    if (chunks_.back() != State::mixed) return;
+    bits_.resize(bits_.size() + chunk.size());
+    (void)VALGRIND_GET_VBITS(chunk.begin, &*(bits_.end() - chunk.size()), chunk.size());
+  });
+}
+
+void SavedValidity::restore(const Region& region) const {
+  const std::uint8_t* bits = bits_.data();
+  const auto restore_to = [&](State state, Range bytes) {
+    if (state == State::defined) {
+      (void)VALGRIND_MAKE_MEM_DEFINED(bytes.begin, bytes.size());
+      return;
+    }
+    (void)VALGRIND_MAKE_MEM_UNDEFINED(bytes.begin, bytes.size());
+    if (state == State::undefined) return;
+    (void)VALGRIND_SET_VBITS(bytes.begin, bits, bytes.size());
+    bits += bytes.size();
+  };
+  if (whole_ != State::mixed) {
+    for_each_piece(region, [&](Range piece) { restore_to(whole_, piece); });
+    return;
+  }
+  auto state = chunks_.begin();
+  for_each_chunk(region, [&](Range chunk) { restore_to(*state++, chunk); });
+}
+
+}  // namespace mpisan::memcheck

@@ -1,0 +1,160 @@
+// The back end of valgrind mode, through memcheck's client requests.
+
+#include <sys/socket.h>
+#include <valgrind/memcheck.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <string>
+
+#include "sanitizer/base/lock.h"
+#include "sanitizer/heap/freed_blocks.h"
+#include "sanitizer/shadow/backends.h"
+#include "sanitizer/shadow/memcheck_definedness.h"
+#include "sanitizer/shadow/memcheck_log.h"
+#include "sanitizer/transfer/transfer.h"
+#include "sanitizer/typemap/walk.h"
+
+namespace mpisan {
+namespace {
+
+// The runtime's end of the exchange in memcheck_log.h.
+class Relay {
+ public:
+  void connect() {
+    if (const char* number = std::getenv(memcheck_log::socket_variable))
+      socket_ = std::atoi(number);
+  }
+
+  void collect(FunctionRef<bool(const TaggedAccess&, const std::vector<Site>&)> judge) {
+    const unsigned errors = VALGRIND_COUNT_ERRORS;
+    if (socket_ < 0 || errors == errors_seen_) return;
+    const Guard guard(lock_);
+    errors_seen_ = errors;
+    say(memcheck_log::collect);
+    for (std::string line = hear(); !line.empty(); line = hear()) {
+      char* rest = line.data() + 1;
+      const Offset size = std::strtoll(rest, &rest, 10);
+      const Address address = std::strtoll(rest, &rest, 16);
+      std::vector<Site> stack;
+      // memcheck points into each instruction, where a site points after it.
+      while (const Address pc = std::strtoll(rest, &rest, 16)) stack.push_back({pc + 1});
+      const Access access = line[0] == 'W' ? Access::write : Access::read;
+      say(judge({Range::sized(address, size), access}, stack) ? memcheck_log::reported
+                                                              : memcheck_log::not_lent);
+    }
+  }
+
+ private:
+  void say(std::string_view line) const { send(socket_, line.data(), line.size(), MSG_NOSIGNAL); }
+
+  std::string hear() const {
+    std::string line;
+    for (char next = 0;;) {
+      const ssize_t got = recv(socket_, &next, 1, 0);
+      if (got < 0 && errno == EINTR) continue;
+      if (got != 1 || next == '\n') return line;
+      line += next;
+    }
+  }
+
+  int socket_ = -1;
+  std::atomic<unsigned> errors_seen_{0};
+  Lock lock_;
+};
+
+struct ReceiveTag final : TagRecord {
+  explicit ReceiveTag(const Region& region) : validity(region) {}
+
+  memcheck::SavedValidity validity;
+  std::optional<unsigned long> description;
+};
+
+class MemcheckShadow final : public Shadow {
+ public:
+  std::string_view mode() const override { return "valgrind"; }
+  bool owns_allocator() const override { return true; }
+
+  bool is_clean(Range span, const Place& place) override {
+    return place.storage != Storage::mapped || !first_fault(span);
+  }
+
+  std::optional<Fault> first_fault(Range bytes) override {
+    // Bytes of live objects are inaccessible only by our own tags.
+    if (heap::find(bytes.begin)) return std::nullopt;
+    const auto bad =
+        static_cast<Address>(VALGRIND_CHECK_MEM_IS_ADDRESSABLE(bytes.begin, bytes.size()));
+    if (bad == 0) return std::nullopt;
+    if (const auto freed = heap::find_freed(bad)) {
+      return Fault{bad, Fault::Cause::freed, freed->allocated_at, freed->freed_at};
+    }
+    const auto place = place_of(bad, address_of(__builtin_frame_address(0)));
+    if (place && place->storage != Storage::mapped) return std::nullopt;
+    const bool follows_block = bad != bytes.begin || heap::find(bad - 1);
+    return Fault{bad, follows_block ? Fault::Cause::outside_object : Fault::Cause::freed};
+  }
+
+  // Only receives: memcheck cannot forbid stores and allow loads.
+  std::unique_ptr<TagRecord> tag(const Region& region, Access access,
+                                 const char* function) override {
+    if (access == Access::read) return nullptr;
+    auto record = std::make_unique<ReceiveTag>(region);
+    for_each_piece(
+        region, [](Range piece) { (void)VALGRIND_MAKE_MEM_NOACCESS(piece.begin, piece.size()); });
+    if (descriptions_ < most_descriptions) {
+      ++descriptions_;
+      const Range span = *span_of(region);
+      const std::string text = std::string(memcheck_log::block_mark) + function;
+      record->description = VALGRIND_CREATE_BLOCK(span.begin, span.size(), text.c_str());
+    }
+    return record;
+  }
+
+  void untag(const Region& region, Access /*access*/, TagRecord* record, bool is_live) override {
+    const auto* tag = static_cast<ReceiveTag*>(record);
+    if (tag == nullptr) return;
+    if (is_live) tag->validity.restore(region);
+    if (tag->description) {
+      --descriptions_;
+      (void)VALGRIND_DISCARD(*tag->description);
+    }
+  }
+
+  void collect_accesses(
+      FunctionRef<bool(const TaggedAccess&, const std::vector<Site>&)> judge) override {
+    relay_.collect(judge);
+  }
+
+  bool tracks_definedness() const override { return true; }
+  bool is_defined(const Region& region) override { return memcheck::is_defined(region); }
+  std::optional<Address> first_undefined(Range bytes) override {
+    return memcheck::first_undefined(bytes);
+  }
+  void define(const Region& region, Offset size) override { memcheck::define(region, size); }
+
+  void mute() override { VALGRIND_DISABLE_ERROR_REPORTING; }
+  void unmute() override { VALGRIND_ENABLE_ERROR_REPORTING; }
+
+  void connect() { relay_.connect(); }
+
+ private:
+  // memcheck searches its descriptions one by one. An access to a loan beyond these shows as its
+  // plain invalid read or write.
+  static constexpr int most_descriptions = 4096;
+  int descriptions_ = 0;
+  Relay relay_;
+};
+
+}  // namespace
+
+Shadow* start_memcheck_shadow() {
+  // Other Valgrind tools leave this request unanswered.
+  char probe = 0;
+  char bits = 0;
+  if (VALGRIND_GET_VBITS(&probe, &bits, 1) != 1) return nullptr;
+  static constinit MemcheckShadow backend;
+  backend.connect();
+  return &backend;
+}
+
+}  // namespace mpisan

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "sanitizer/base/function_ref.h"
+#include "sanitizer/base/memory_object.h"
+#include "sanitizer/base/thread_state.h"
+#include "sanitizer/memory/place.h"
+#include "sanitizer/typemap/typemap.h"
+
+namespace mpisan {
+
+// A load or store that met a tag.
+struct TaggedAccess {
+  Range bytes;
+  std::optional<Access> access;  // Empty inside a C library function that does not say.
+};
+
+// What a back end must keep from tag() to untag().
+struct TagRecord {
+  virtual ~TagRecord() = default;
+};
+
+// Shadow memory. This base class is the back end of run mode, which has none: it knows objects
+// from the heap index alone, and sees no access. The others add to that what their tool knows.
+class Shadow {
+ public:
+  virtual std::string_view mode() const { return "run"; }
+
+  // Bounds.
+
+  // Whether the tool has replaced malloc, and keeps freed blocks out of use by itself.
+  virtual bool owns_allocator() const { return false; }
+  // Whether it also tells the heap index of each block, so that our interposer must not.
+  virtual bool feeds_heap_index() const { return false; }
+
+  // Whether `span`, which lies within `place`, is free of faults. O(1) once it has been.
+  virtual bool is_clean(Range /*span*/, const Place& /*place*/) { return true; }
+  // `bytes` must be mapped.
+  virtual std::optional<Fault> first_fault(Range /*bytes*/) { return std::nullopt; }
+  // The object that holds `address`, or whose redzone does. Slow.
+  virtual std::optional<MemoryObject> object_near(Address /*address*/) { return std::nullopt; }
+  // Whether the tool has moved stack variables to this mapped address.
+  virtual bool is_fake_stack(Address /*address*/) { return false; }
+
+  // Loans. Calls to tag() and untag() are serialised by the caller.
+
+  // Makes the accesses that a pending `access` by the library forbids trip, and maybe others.
+  virtual std::unique_ptr<TagRecord> tag(const Region& /*region*/, Access /*access*/,
+                                         const char* /*function*/) {
+    return nullptr;
+  }
+  // Leaves the shadow as it would have been without the tag. `is_live` says that the memory is
+  // still the object that was tagged.
+  virtual void untag(const Region& /*region*/, Access /*access*/, TagRecord* /*record*/,
+                     bool /*is_live*/) {}
+  // Hands over the accesses that the tool has only logged. `judge` says if it reported one.
+  virtual void collect_accesses(
+      FunctionRef<bool(const TaggedAccess&, const std::vector<Site>& stack)> /*judge*/) {}
+
+  // Definedness.
+
+  virtual bool tracks_definedness() const { return false; }
+  virtual bool is_defined(const Region& /*region*/) { return true; }
+  virtual std::optional<Address> first_undefined(Range /*bytes*/) { return std::nullopt; }
+  // Marks the first `size` bytes of the region's data, in packing order.
+  virtual void define(const Region& /*region*/, Offset /*size*/) {}
+
+  // The tool's own reports.
+
+  // Between these, what this thread does and allocates is not the user's finding.
+  virtual void mute() {}
+  virtual void unmute() {}
+  // mpisan has explained a bad buffer, which the tool need not do again from inside the library.
+  virtual void excuse_library() {}
+  // The process is about to end without its remaining exit handlers.
+  virtual void before_exit() {}
+
+ protected:
+  ~Shadow() = default;
+};
+
+// Hands an access that tripped a tag to the loans, for back ends that see it as it happens.
+inline void (*on_tagged_access)(const TaggedAccess& access, const Frame& frame) = nullptr;
+
+namespace detail {
+inline constinit class final : public Shadow {
+} no_shadow;
+inline constinit Shadow* active_shadow = &no_shadow;
+}  // namespace detail
+
+inline Shadow& shadow() { return *detail::active_shadow; }
+
+// Marks a scope as mpisan's or the MPI library's doing, not the program's.
+class OutsideProgram {
+ public:
+  OutsideProgram() {
+    if (this_thread.depth++ == 0) shadow().mute();
+  }
+  ~OutsideProgram() {
+    if (--this_thread.depth == 0) shadow().unmute();
+  }
+  OutsideProgram(const OutsideProgram&) = delete;
+  OutsideProgram& operator=(const OutsideProgram&) = delete;
+};
+
+// The reverse, for a callback that the library makes into the program.
+class BackInProgram {
+ public:
+  BackInProgram() : depth_(std::exchange(this_thread.depth, 0)) {
+    if (depth_ > 0) shadow().unmute();
+  }
+  ~BackInProgram() {
+    if (depth_ > 0) shadow().mute();
+    this_thread.depth = depth_;
+  }
+  BackInProgram(const BackInProgram&) = delete;
+  BackInProgram& operator=(const BackInProgram&) = delete;
+
+ private:
+  int depth_;
+};
+
+}  // namespace mpisan

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "sanitizer/typemap/build.h"
+
+// Typemaps for memory that no datatype describes.
+namespace mpisan {
+
+inline const Typemap& plain_byte() {
+  static const auto* const type = new TypemapPtr(make_primitive({"MPI_BYTE"}));
+  return **type;
+}
+
+// An element of an array of counts or displacements.
+template <class Integer>
+const Typemap& plain_integer() {
+  static const auto* const type = new TypemapPtr(
+      make_primitive({sizeof(Integer) == sizeof(int) ? "int" : "MPI_Aint or MPI_Count",
+                      Representation::signed_integer, sizeof(Integer), alignof(Integer)}));
+  return **type;
+}
+
+}  // namespace mpisan
