@@ -1,0 +1,238 @@
+#include "sanitizer/checks/transfer_checks.h"
+
+#include <algorithm>
+#include <array>
+
+#include "sanitizer/base/grow_only_map.h"
+#include "sanitizer/base/immortal.h"
+#include "sanitizer/checks/bounds.h"
+#include "sanitizer/checks/definedness.h"
+#include "sanitizer/checks/describe.h"
+#include "sanitizer/declared/declared_check.h"
+#include "sanitizer/extent/extent_check.h"
+#include "sanitizer/heap/heap_index.h"
+#include "sanitizer/loans/loans.h"
+#include "sanitizer/report/reporter.h"
+#include "sanitizer/stack/stack.h"
+#include "sanitizer/typemap/overlap.h"
+
+namespace mpisan {
+namespace {
+
+using Role = Transfer::Role;
+
+bool is_new(Kind kind, const Caller& caller) { return !was_reported(kind, caller.frame.site); }
+
+template <class Fact>
+[[gnu::cold, gnu::noinline]] void report_fact(const Fact& fact, const Transfer& transfer,
+                                              const Caller& caller) {
+  report(describe(fact, transfer, caller), backtrace(caller.frame));
+}
+
+bool is_known(const Place& place, Range span) {
+  return !place.may_be_device &&
+         (place.storage != Storage::mapped || shadow().is_fake_stack(span.begin));
+}
+
+// For a transfer that leads through several objects: whether each part has a sound place.
+std::optional<Placement> place_parts(const Transfer& transfer, const Caller& caller) {
+  std::optional<Placement> placement = Placement{.kind = Placement::Kind::scattered};
+  for_each_explicit_part(transfer.region, [&](const Part& part) {
+    const auto place = sound_place(part.span, transfer.access, caller);
+    if (!place && part.can_split) return Verdict::split;
+    if (!place) placement.reset();
+    if (place && !is_known(*place, part.span)) placement->kind = Placement::Kind::foreign;
+    return place ? Verdict::accept : Verdict::stop;
+  });
+  return placement;
+}
+
+// The exact verdict takes the debug information, so a loop asks for it once.
+class Acquittals {
+ public:
+  bool contains(const Transfer& transfer, const Caller& caller) {
+    const std::uint64_t key = key_of(transfer, caller);
+    return keys_[spread(key, bits)] == key;
+  }
+  void add(const Transfer& transfer, const Caller& caller) {
+    const std::uint64_t key = key_of(transfer, caller);
+    keys_[spread(key, bits)] = key;
+  }
+
+ private:
+  static std::uint64_t key_of(const Transfer& transfer, const Caller& caller) {
+    std::uint64_t key = transfer.region.type->id;
+    for (const Address part :
+         {transfer.region.origin, transfer.region.count, caller.frame.site.return_address}) {
+      key = (key ^ (key >> 29) ^ static_cast<std::uint64_t>(part)) * 0xbf58476d1ce4e5b9;
+    }
+    return key;
+  }
+  static constexpr int bits = 6;
+  std::array<std::uint64_t, 1 << bits> keys_{};
+};
+
+// Empty if the transfer is at fault.
+[[gnu::noinline]] std::optional<Placement> check_bounds_exactly(const Transfer& transfer,
+                                                                const Caller& caller) {
+  static constinit thread_local Acquittals acquittals;
+  if (!is_new(Kind::buffer_overflow, caller) && !is_new(Kind::invalid_buffer, caller)) {
+    return std::nullopt;
+  }
+  const auto placement = span_of(transfer.region) ? place_parts(transfer, caller) : std::nullopt;
+  if (placement && acquittals.contains(transfer, caller)) return placement;
+  const std::optional<BoundsFault> fault = find_bounds_fault(transfer, caller);
+  if (!fault) {
+    acquittals.add(transfer, caller);
+    return placement.value_or(Placement{.kind = Placement::Kind::foreign});
+  }
+  shadow().excuse_library();
+  const Kind kind =
+      fault->object || fault->span.empty() ? Kind::buffer_overflow : Kind::invalid_buffer;
+  if (is_new(kind, caller)) report_fact(*fault, transfer, caller);
+  return std::nullopt;
+}
+
+// Whether it found a mismatch.
+[[gnu::cold, gnu::noinline]] bool check_declared_type(const Transfer& transfer,
+                                                      const Caller& caller) {
+  if (!is_new(Kind::type_mismatch, caller) || !is_new(Kind::extent_mismatch, caller)) return true;
+  const Buffer buffer = identify_buffer(transfer.argument, anchor_of(transfer), caller.frame);
+  auto finding =
+      buffer.variable ? check_declaration(transfer, caller, *buffer.variable) : std::nullopt;
+  // To the library an array of counts is the same, signed or not.
+  if (finding && finding->severity == Severity::warning && transfer.role == Role::argument)
+    return false;
+  if (finding) report(with_subject(std::move(*finding), buffer, transfer), backtrace(caller.frame));
+  return finding.has_value();
+}
+
+[[gnu::cold, gnu::noinline]] void report_extent(const Typemap& disputed, const Transfer& transfer,
+                                                const Caller& caller) {
+  if (!is_new(kind_of_dispute(disputed), caller)) return;
+  Finding finding = describe_dispute(transfer, disputed);
+  const Buffer buffer = identify_buffer(transfer.argument, anchor_of(transfer), caller.frame);
+  report(with_subject(std::move(finding), buffer, transfer), backtrace(caller.frame));
+}
+
+void check_layout(const Transfer& transfer, const Caller& caller) {
+  if (const Typemap* disputed = disputed_datatype(transfer))
+    report_extent(*disputed, transfer, caller);
+  if (const auto element = first_misaligned_element(transfer.region)) [[unlikely]] {
+    if (is_new(Kind::misaligned_element, caller)) {
+      report_fact(MisalignedElement{*element}, transfer, caller);
+    }
+  }
+}
+
+void check_definedness(const Transfer& transfer, const Caller& caller) {
+  const bool is_sent = transfer.access == Access::read || transfer.is_updated;
+  if (!is_sent || transfer.role == Role::local || !is_new(Kind::uninitialized_send, caller)) return;
+  if (const auto element = first_undefined_element(transfer.region)) {
+    report_fact(UndefinedElement{*element}, transfer, caller);
+  }
+}
+
+void report_overlap(Address byte, const Transfer& written, const Transfer& other,
+                    const Caller& caller) {
+  if (is_new(Kind::buffer_overlap, caller))
+    report_fact(OverlapInCall{byte, &other}, written, caller);
+}
+
+bool may_overlap(const Transfer& transfer) {
+  return transfer.placement.is_known() && transfer.role != Role::argument;
+}
+
+// Whether they overlap.
+bool check_pair(Transfer& first, Transfer& second, const Caller& caller) {
+  if (first.access == Access::read && second.access == Access::read) return false;
+  if (!first.placement.span.overlaps(second.placement.span)) return false;
+  const std::optional<Address> byte = shared_byte(first.region, second.region);
+  if (!byte) return false;
+  first.is_contested = second.is_contested = true;
+  const bool is_second_written = second.access == Access::write;
+  report_overlap(*byte, is_second_written ? second : first, is_second_written ? first : second,
+                 caller);
+  return true;
+}
+
+// A sweep in the order of addresses, for the many blocks of a v or w collective.
+void check_many(std::span<Transfer> transfers, const Caller& caller) {
+  static constinit Lock lock;
+  static Immortal<std::vector<Transfer*>> scratch;
+  std::vector<Transfer*> sorted;
+  {
+    const Guard guard(lock);
+    sorted.swap(*scratch);
+  }
+  sorted.clear();
+  for (Transfer& transfer : transfers) {
+    if (may_overlap(transfer)) sorted.push_back(&transfer);
+  }
+  std::sort(sorted.begin(), sorted.end(), [](const Transfer* a, const Transfer* b) {
+    return a->placement.span.begin < b->placement.span.begin;
+  });
+  Count budget = 16 * static_cast<Count>(sorted.size()) + 1024;
+  for (auto first = sorted.begin(); first != sorted.end() && budget > 0; ++first) {
+    for (auto second = first + 1; second != sorted.end() && --budget > 0; ++second) {
+      if ((*second)->placement.span.begin >= (*first)->placement.span.end) break;
+      if (check_pair(**first, **second, caller)) budget = 0;
+    }
+  }
+  const Guard guard(lock);
+  sorted.swap(*scratch);
+}
+
+}  // namespace
+
+void check_transfer(Transfer& transfer, const Caller& caller) {
+  transfer.placement = {};
+  const std::optional<Range> span = span_of(transfer.region);
+  const auto place = span ? sound_place(*span, transfer.access, caller) : std::nullopt;
+  if (place && place->may_be_device) return;
+
+  DeclaredVerdict declared;
+  if (span) {
+    const Address anchor = anchor_of(transfer);
+    const bool is_in_place = place && place->bytes.contains(anchor);
+    declared = screen_declaration(transfer, caller,
+                                  is_in_place ? place->heap_block() : heap::find(anchor));
+  }
+  if (place && !declared.outgrown_object) [[likely]] {
+    transfer.placement = {
+        is_known(*place, *span) ? Placement::Kind::single : Placement::Kind::foreign,
+        place->storage,
+        {},
+        place->bytes};
+  } else if (const auto placement = check_bounds_exactly(transfer, caller)) {
+    transfer.placement = *placement;
+  } else {
+    return;
+  }
+  transfer.placement.span = *span;
+
+  const bool is_mismatched = declared.is_suspect && check_declared_type(transfer, caller);
+  if (transfer.role == Role::argument) return;
+  if (!is_mismatched) check_layout(transfer, caller);
+  if (!transfer.placement.is_known()) return;
+  if (transfer.access == Access::write && !transfer.region.is_contiguous()) {
+    if (const auto byte = repeated_byte(transfer.region))
+      report_overlap(*byte, transfer, transfer, caller);
+  }
+  check_against_loans(transfer, caller);
+  if (!is_mismatched && !transfer.is_contested && shadow().tracks_definedness())
+    check_definedness(transfer, caller);
+}
+
+void check_overlap_within_call(std::span<Transfer> transfers, const Caller& caller) {
+  constexpr std::size_t few = 8;
+  if (transfers.size() > few) return check_many(transfers, caller);
+  for (std::size_t second = 1; second < transfers.size(); ++second) {
+    if (!may_overlap(transfers[second])) continue;
+    for (Transfer& first : transfers.first(second)) {
+      if (may_overlap(first) && check_pair(first, transfers[second], caller)) return;
+    }
+  }
+}
+
+}  // namespace mpisan

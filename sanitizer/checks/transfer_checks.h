@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+#include "sanitizer/transfer/transfer.h"
+
+// Runs the memory checks on what a call does, and reports what they find.
+namespace mpisan {
+
+// Bounds, declared type, extent, alignment, definedness, and overlap with itself and with loans.
+// Sets the transfer's `placement`.
+void check_transfer(Transfer& transfer, const Caller& caller);
+
+// Bytes that one call writes must not be used by it in any other way. The transfers have been
+// through check_transfer().
+void check_overlap_within_call(std::span<Transfer> transfers, const Caller& caller);
+
+}  // namespace mpisan

@@ -1,0 +1,294 @@
+#include "sanitizer/loans/loans.h"
+
+#include <limits>
+
+#include "sanitizer/base/lock.h"
+#include "sanitizer/base/pool.h"
+#include "sanitizer/debuginfo/symbolizer.h"
+#include "sanitizer/heap/freed_blocks.h"
+#include "sanitizer/loans/checksum.h"
+#include "sanitizer/loans/describe.h"
+#include "sanitizer/loans/loan_index.h"
+#include "sanitizer/loans/scope.h"
+#include "sanitizer/process/peek.h"
+#include "sanitizer/report/reporter.h"
+#include "sanitizer/stack/stack.h"
+#include "sanitizer/typemap/overlap.h"
+#include "sanitizer/typemap/walk.h"
+
+namespace mpisan {
+namespace {
+
+using Use = LoanTerms::Use;
+
+// All live loans. Findings are worded and reported outside its lock, from copies of the terms.
+struct Ledger {
+  Lock lock;
+  Pool<Loan> pool;
+  std::array<LoanIndex, 3> by_use;  // Apart, so that many sends of one buffer never meet.
+
+  LoanIndex& index(Use use) { return by_use[static_cast<std::size_t>(use)]; }
+
+  template <class Predicate>
+  Loan* find(std::initializer_list<Use> uses, Range bytes, const Predicate& accept) {
+    for (const Use use : uses) {
+      if (Loan* loan = index(use).find(bytes, accept)) return loan;
+    }
+    return nullptr;
+  }
+
+  void withdraw(Loan& loan, bool is_live) {
+    if (loan.is_void) return;
+    loan.is_void = true;
+    index(loan.terms.use).remove(loan);
+    if (loan.is_tagged) shadow().untag(loan.terms.region, loan.access(), loan.tag.get(), is_live);
+  }
+};
+
+// Built by start_loans(), which may run before this file's own initialisers would.
+constinit Ledger* ledger = nullptr;
+
+// No variable that this thread has lent lies lower on its stack.
+constinit thread_local Address lowest_lent_variable = std::numeric_limits<Address>::max();
+
+bool touches(const Loan& loan, Range bytes) {
+  return loan.terms.region.is_contiguous() || first_element_touching(loan.terms.region, bytes);
+}
+
+// A finding inside memcpy or operator delete belongs to the line that called it.
+std::vector<Site> from_users_frame(std::vector<Site> stack) {
+  const auto first = std::find_if(stack.begin(), stack.end(),
+                                  [](Site site) { return symbolize(site).back().is_users; });
+  if (first != stack.end()) stack.erase(stack.begin(), first);
+  return stack;
+}
+
+void report_out_of_scope(const LoanTerms& terms, Site noticed_at) {
+  if (was_reported(Kind::pending_buffer_freed, terms.origin.site)) return;
+  shadow().excuse_library();
+  report(describe(LoanOutOfScope{terms, noticed_at}), {terms.origin.site});
+}
+
+// Withdraws each loan that overlaps `bytes` and that `is_gone`, and gives one's terms: a
+// receive's, if there is one.
+template <class Predicate>
+std::optional<LoanTerms> withdraw_gone(Range bytes, const Predicate& is_gone) {
+  const Guard guard(ledger->lock);
+  std::optional<LoanTerms> terms;
+  while (Loan* loan = ledger->find({Use::read, Use::kept, Use::written}, bytes, is_gone)) {
+    terms = loan->terms;
+    ledger->withdraw(*loan, false);
+  }
+  return terms;
+}
+
+std::optional<LoanTerms> find_violated(const TaggedAccess& access) {
+  const auto is_touched = [&](const Loan& loan) {
+    return loan.is_tagged && touches(loan, access.bytes);
+  };
+  const Guard guard(ledger->lock);
+  Loan* loan = ledger->find({Use::written}, access.bytes, is_touched);
+  if (loan == nullptr && access.access == Access::write) {
+    loan = ledger->find({Use::read}, access.bytes, is_touched);
+  }
+  if (loan == nullptr) return std::nullopt;
+  // Other sends of the same bytes would otherwise repeat this when they complete.
+  Count budget = 64;
+  ledger->find({Use::read}, access.bytes, [&](Loan& each) {
+    each.was_violated |= is_touched(each);
+    return --budget == 0;
+  });
+  return loan->terms;
+}
+
+void judge_access(const TaggedAccess& access, const Frame& frame) {
+  if (this_thread.in_reduction) return;
+  const OutsideProgram outside;
+  // A tag may outlive its frame, and then lies under some later function's variables.
+  if (thread_stack().contains(access.bytes.begin)) {
+    const auto gone =
+        withdraw_gone(access.bytes, [&](const Loan& loan) { return has_left_frame(loan, frame); });
+    if (gone) report_out_of_scope(*gone, frame.site);
+  }
+  const std::optional<LoanTerms> terms = find_violated(access);
+  if (!terms || was_reported(Kind::pending_buffer_access, frame.site)) return;
+  const std::vector<Site> stack = from_users_frame(backtrace(frame));
+  if (was_reported(Kind::pending_buffer_access, stack.front())) return;
+  report(describe(AccessToLoan{*terms, access}, frame), stack);
+}
+
+bool judge_free(Range block, const Frame& frame, bool can_keep) {
+  const auto is_in_block = [&](const Loan& loan) { return touches(loan, block); };
+  {
+    const Guard guard(ledger->lock);
+    if (ledger->find({Use::read, Use::kept, Use::written}, block, is_in_block) == nullptr)
+      return false;
+  }
+  const OutsideProgram outside;
+  report_logged_accesses(frame);
+  const std::optional<LoanTerms> terms = withdraw_gone(block, is_in_block);
+  if (!terms) return false;
+  shadow().excuse_library();
+  const std::vector<Site> stack = from_users_frame(backtrace(frame));
+  if (!was_reported(Kind::pending_buffer_freed, stack.front())) {
+    report(describe(FreedLoan{*terms, block, can_keep, stack.front()}, frame), stack);
+  }
+  return true;
+}
+
+void mark_heap_blocks(const Transfer& transfer) {
+  const Placement& placement = transfer.placement;
+  if (placement.kind == Placement::Kind::single) {
+    if (placement.storage == Storage::heap) heap::mark_lent(placement.place);
+    return;
+  }
+  for_each_explicit_part(transfer.region, [](const Part& part) {
+    const auto block = heap::find(part.span.begin);
+    if (part.can_split && !(block && block->contains(part.span))) return Verdict::split;
+    if (block) heap::mark_lent(*block);
+    return Verdict::accept;
+  });
+}
+
+Loan* open_loan(const Transfer& transfer, const Caller& caller, Use use) {
+  const Placement& placement = transfer.placement;
+  const bool is_on_stack =
+      placement.kind == Placement::Kind::single &&
+      (placement.storage == Storage::stack || placement.storage == Storage::mapped);
+  const OwningFrame frame =
+      is_on_stack ? owning_frame(placement.span.begin, caller.frame) : OwningFrame{};
+  if (frame.top != 0) lowest_lent_variable = std::min(lowest_lent_variable, placement.span.begin);
+  mark_heap_blocks(transfer);
+  const std::uint64_t sum = use == Use::read ? checksum(transfer.region) : 0;
+
+  const Guard guard(ledger->lock);
+  Loan& loan = *ledger->pool.make();
+  loan.terms = {transfer.region,
+                transfer.region.type->shared_from_this(),
+                caller.origin(),
+                transfer.argument,
+                use,
+                transfer.role != Transfer::Role::argument};
+  loan.span = placement.span;
+  loan.frame = frame;
+  loan.checksum = sum;
+  loan.is_on_stack = is_on_stack;
+  // Bytes that two receives claim have been reported, and memcheck could not restore them twice.
+  loan.is_tagged = use != Use::kept && !transfer.is_contested;
+  ledger->index(use).add(loan);
+  if (loan.is_tagged) loan.tag = shadow().tag(transfer.region, loan.access(), caller.function);
+  return &loan;
+}
+
+void close_loans(Loan* loan) {
+  const Guard guard(ledger->lock);
+  while (loan != nullptr) {
+    ledger->withdraw(*loan, true);
+    ledger->pool.recycle(std::exchange(loan, loan->next));
+  }
+}
+
+bool needs_checksum(const Loan& loan) {
+  const Guard guard(ledger->lock);
+  return loan.terms.use == Use::read && loan.is_tagged && !loan.is_void && !loan.was_violated;
+}
+
+}  // namespace
+
+void Loans::lend(const Transfer& transfer, const Caller& caller) {
+  if (!transfer.placement.is_known()) return;
+  Loan* loan =
+      open_loan(transfer, caller, transfer.access == Access::read ? Use::read : Use::written);
+  loan->next = std::exchange(first_, loan);
+}
+
+void Loans::keep(const Transfer& transfer, const Caller& caller) {
+  if (!transfer.placement.is_known()) return;
+  Loan* loan = open_loan(transfer, caller, Use::kept);
+  loan->next = std::exchange(first_, loan);
+}
+
+void Loans::check_scope(const Caller& caller) {
+  for (Loan* loan = first_; loan != nullptr; loan = loan->next) {
+    if (!loan->is_on_stack || !(has_left_frame(*loan, caller.frame) || has_left_block(*loan)))
+      continue;
+    report_logged_accesses(caller.frame);
+    const auto gone = withdraw_gone(loan->span, [&](const Loan& each) { return &each == loan; });
+    if (gone) report_out_of_scope(*gone, caller.frame.site);
+  }
+}
+
+void Loans::end(const Caller& caller) {
+  if (first_ == nullptr) return;
+  report_logged_accesses(caller.frame);
+  for (const Loan* loan = first_; loan != nullptr; loan = loan->next) {
+    if (needs_checksum(*loan) && checksum(loan->terms.region) != loan->checksum &&
+        !was_reported(Kind::pending_buffer_access, caller.frame.site)) [[unlikely]] {
+      report(describe(ChangedLoan{loan->terms, caller.function}, caller.frame),
+             backtrace(caller.frame));
+    }
+  }
+  close_loans(std::exchange(first_, nullptr));
+}
+
+void Loans::abandon() {
+  report_logged_accesses(MPISAN_CALLER_FRAME());
+  close_loans(std::exchange(first_, nullptr));
+}
+
+void check_against_loans(Transfer& transfer, const Caller& caller) {
+  std::optional<OverlapWithLoan> found;
+  {
+    // Past this many loans whose spans interleave with the transfer's, we say nothing.
+    Count budget = 256;
+    const auto shares_byte = [&](Loan& loan) {
+      if (const auto byte = shared_byte(loan.terms.region, transfer.region)) {
+        loan.was_violated = true;
+        found = {loan.terms, *byte};
+      }
+      return found || --budget <= 0;
+    };
+    const Guard guard(ledger->lock);
+    ledger->index(Use::written).find(transfer.placement.span, shares_byte);
+    if (!found && transfer.access == Access::write) {
+      ledger->index(Use::read).find(transfer.placement.span, shares_byte);
+    }
+  }
+  transfer.is_contested = found.has_value();
+  if (!found) [[likely]]
+    return;
+  const auto gone = withdraw_gone(transfer.placement.span, [&](const Loan& loan) {
+    return has_left_frame(loan, caller.frame);
+  });
+  if (gone) {
+    report_out_of_scope(*gone, caller.frame.site);
+  } else if (!was_reported(Kind::buffer_overlap, caller.frame.site)) {
+    report(describe(*found, transfer, caller), backtrace(caller.frame));
+  }
+}
+
+void check_returned_frames(const Caller& caller) {
+  const Address stack_pointer = caller.frame.stack_pointer;
+  if (stack_pointer <= lowest_lent_variable || !thread_stack().contains(stack_pointer)) return;
+  const Range returned{std::exchange(lowest_lent_variable, stack_pointer), stack_pointer};
+  report_logged_accesses(caller.frame);
+  const auto gone =
+      withdraw_gone(returned, [&](const Loan& loan) { return has_left_frame(loan, caller.frame); });
+  if (gone) report_out_of_scope(*gone, caller.frame.site);
+}
+
+void report_logged_accesses(const Frame& frame) {
+  shadow().collect_accesses([&](const TaggedAccess& access, const std::vector<Site>& stack) {
+    const std::optional<LoanTerms> terms = find_violated(access);
+    if (terms) report(describe(AccessToLoan{*terms, access}, frame), from_users_frame(stack));
+    return terms.has_value();
+  });
+}
+
+void start_loans() {
+  ledger = new Ledger;
+  on_tagged_access = judge_access;
+  heap::on_lent_block_freed = judge_free;
+}
+
+}  // namespace mpisan

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <utility>
+
+#include "sanitizer/transfer/transfer.h"
+
+// Memory that the program has lent to MPI. Shadow memory is the coarse filter and the typemap is
+// the judge; a checksum catches the stores that no shadow sees.
+namespace mpisan {
+
+struct Loan;
+
+// The loans of one operation.
+class Loans {
+ public:
+  Loans() = default;
+  Loans(Loans&& other) noexcept : first_(std::exchange(other.first_, nullptr)) {}
+  Loans& operator=(Loans&& other) noexcept {
+    std::swap(first_, other.first_);
+    return *this;
+  }
+  ~Loans() {
+    if (first_ != nullptr) abandon();
+  }
+
+  bool empty() const { return first_ == nullptr; }
+
+  // The transfer has been through check_transfer(). Memory of unknown kind is left alone.
+  void lend(const Transfer& transfer, const Caller& caller);
+
+  // The same for memory that the program may go on using, but must keep.
+  void keep(const Transfer& transfer, const Caller& caller);
+
+  // Reports variables that have gone out of scope. Call it before the library may touch them.
+  void check_scope(const Caller& caller);
+
+  // The operation has completed: reports a changed send buffer, and gives the memory back.
+  void end(const Caller& caller);
+
+  // Gives the memory back unchecked, for an operation whose end cannot be seen.
+  void abandon();
+
+ private:
+  Loan* first_ = nullptr;
+};
+
+// Reports a transfer that writes any lent byte, or reads one that is being received, and marks
+// it as contested.
+void check_against_loans(Transfer& transfer, const Caller& caller);
+
+// Reports lent variables of functions that have plainly returned. O(1) if there are none.
+void check_returned_frames(const Caller& caller);
+
+// Reports the accesses that the shadow back end has only logged so far.
+void report_logged_accesses(const Frame& frame);
+
+// Connects the loans to free() and to the shadow back end.
+void start_loans();
+
+}  // namespace mpisan
