@@ -7,3 +7,5 @@ package_group(
         "//tests/...",
     ],
 )
+
+exports_files(["exports.lds"])

@@ -1,4 +1,4 @@
-load("//tools/bazel:rules.bzl", "mpisan_library")
+load("//tools/bazel:rules.bzl", "for_each_mpi", "mpisan_library")
 
 mpisan_library(
     name = "handle_table",
@@ -7,5 +7,16 @@ mpisan_library(
     deps = [
         "//sanitizer/base",
         "//sanitizer/transfer",
+    ],
+)
+
+for_each_mpi(
+    mpisan_library,
+    name = "handles",
+    srcs = ["handles.cpp"],
+    hdrs = ["handles.h"],
+    visibility = ["//runtime:users"],
+    deps = [
+        "//runtime/handles:handle_table",
     ],
 )

@@ -21,6 +21,7 @@ struct HandleLife {
   Origin made;                     // Without a site if predefined, or made unseen.
   Origin freed;
   std::uint32_t made_at_step = 0;
+  std::uint32_t generation = 0;  // Counts the objects that have had this value.
 
   bool is_live() const { return references.load(std::memory_order_acquire) > 0; }
 };
@@ -49,6 +50,7 @@ class HandleTable {
     entry.state = std::move(state);
     entry.made = made;
     entry.made_at_step = program_step.load(std::memory_order_relaxed);
+    ++entry.generation;
     entry.references.store(1, std::memory_order_release);
     return entry;
   }
@@ -69,20 +71,17 @@ class HandleTable {
     return entry;
   }
 
-  // Call it before the library frees the handle: afterwards another thread may own the value.
-  // Gives the state of the last reference, for restore() if the library then refuses.
-  State release(Entry& entry, const Origin& freed) {
+  // Drops a reference once the library has: delete callbacks still use the handle. By then another
+  // thread may own the value, so `generation` is the entry's from before the library's call.
+  void release(Entry& entry, const Origin& freed, std::uint32_t generation) {
+    State last_state{};
     const Guard guard(lock_);
-    if (entry.references.fetch_sub(1, std::memory_order_acq_rel) > 1) return {};
+    if (entry.generation != generation || !entry.is_live()) return;
+    if (entry.references.fetch_sub(1, std::memory_order_acq_rel) > 1) return;
     entry.freed = freed;
-    return std::move(entry.state);
+    std::swap(last_state, entry.state);
   }
-
-  void restore(Entry& entry, State state) {
-    const Guard guard(lock_);
-    if (!entry.is_live()) entry.state = std::move(state);
-    entry.references.fetch_add(1, std::memory_order_release);
-  }
+  void release(Entry& entry, const Origin& freed) { release(entry, freed, entry.generation); }
 
   template <class Visitor>
   void for_each_live(const Visitor& visit) const {

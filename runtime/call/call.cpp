@@ -1,0 +1,158 @@
+#include "runtime/call/call.h"
+
+#include <fmt/core.h>
+
+#include "runtime/job/job.h"
+#include "sanitizer/base/thread_state.h"
+#include "sanitizer/checks/transfer_checks.h"
+#include "sanitizer/loans/loans.h"
+#include "sanitizer/report/reporter.h"
+#include "sanitizer/stack/stack.h"
+
+namespace mpisan {
+namespace {
+
+struct Datatypes {
+  using Handle = MPI_Datatype;
+  static constexpr const char* noun = "datatype";
+  static constexpr const char* null_name = "MPI_DATATYPE_NULL";
+  static MPI_Datatype null() { return MPI_DATATYPE_NULL; }
+};
+
+constinit std::atomic<int> serialized_callers{0};
+constinit thread_local int own_serialized_calls = 0;  // A callback may call MPI again.
+
+bool communicator_returns_errors(std::uint64_t key) {
+  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+  PMPI_Comm_get_errhandler(handle_from_key<MPI_Comm>(key), &handler);
+  return returns_errors(handler);
+}
+
+bool file_returns_errors(std::uint64_t key) {
+  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+  PMPI_File_get_errhandler(handle_from_key<MPI_File>(key), &handler);
+  return returns_errors(handler);
+}
+
+}  // namespace
+
+bool returns_errors(MPI_Errhandler handler) {
+  bool ends_job = handler == MPI_ERRORS_ARE_FATAL;
+#ifdef MPI_ERRORS_ABORT
+  ends_job = ends_job || handler == MPI_ERRORS_ABORT;
+#endif
+  if (handler != MPI_ERRHANDLER_NULL) PMPI_Errhandler_free(&handler);
+  return !ends_job;
+}
+
+Call::Call(const char* function, const Frame& frame) {
+  const UserFrame user = user_frame(frame);
+  caller_ = {function, user.frame, frame.stack_pointer};
+  is_through_binding_ = user.through_binding;
+  this_thread.calls_mpi = true;
+  if (job.counts_calls) job.calls_checked.fetch_add(1, std::memory_order_relaxed);
+  check_returned_frames(caller_);
+}
+
+Call::~Call() {
+  if (is_counted_as_inside_ && --own_serialized_calls == 0) --serialized_callers;
+}
+
+bool Call::check_phase() {
+  const Job::Phase phase = job.phase.load(std::memory_order_acquire);
+  if (phase == Job::Phase::running || job.open_sessions > 0) [[likely]]
+    return true;
+  if (phase == Job::Phase::finalized) return object(called_after_finalize(job.finalized_by.site));
+  // Something that we do not intercept may have started MPI.
+  int is_initialized = 0;
+  PMPI_Initialized(&is_initialized);
+  return is_initialized != 0 || object(called_before_init());
+}
+
+void Call::check_thread() {
+  if (job.thread_level == MPI_THREAD_MULTIPLE || !program_has_threads) return;
+  const bool is_known = was_reported(Kind::invalid_argument, caller_.frame.site);
+  if (job.thread_level == MPI_THREAD_SERIALIZED) {
+    if (std::exchange(is_counted_as_inside_, true) || own_serialized_calls++ > 0) return;
+    if (serialized_callers++ > 0 && !is_known) object(called_concurrently(job.initialized_by));
+  } else if (pthread_equal(pthread_self(), job.main_thread) == 0 && !is_known) {
+    const bool is_single = job.thread_level == MPI_THREAD_SINGLE;
+    object(called_from_other_thread(is_single ? "MPI_THREAD_SINGLE" : "MPI_THREAD_FUNNELED",
+                                    job.initialized_by));
+  }
+}
+
+void Call::set_errors_return(bool (*errors_return)(std::uint64_t), std::uint64_t handle) {
+  if (errors_return_ != nullptr) return;
+  errors_return_ = errors_return;
+  error_handle_ = handle;
+}
+
+CommunicatorState* Call::communicator(MPI_Comm comm, const char* argument) {
+  auto* entry = handle<Communicators>(comm, argument);
+  if (entry == nullptr) return nullptr;
+  set_errors_return(communicator_returns_errors, key_of(comm));
+  return &entry->state;
+}
+
+void Call::errors_go_to(MPI_File file) { set_errors_return(file_returns_errors, key_of(file)); }
+
+FileState* Call::file(MPI_File file) {
+  errors_go_to(Files::table.find_live(file) != nullptr ? file : MPI_FILE_NULL);
+  auto* entry = handle<Files>(file);
+  return entry == nullptr ? nullptr : &entry->state;
+}
+
+DatatypeEntry* Call::datatype(MPI_Datatype datatype, const char* argument) {
+  DatatypeEntry* entry = datatype_table().find(datatype);
+  if (entry != nullptr && entry->is_live()) [[likely]]
+    return entry;
+  return admit<Datatypes>(datatype, entry, argument) ? &find_datatype(datatype) : nullptr;
+}
+
+const DatatypeState* Call::committed_datatype(MPI_Datatype datatype, const char* argument) {
+  const DatatypeEntry* entry = this->datatype(datatype, argument);
+  if (entry == nullptr) return nullptr;
+  if (entry->state.committed) [[likely]]
+    return &entry->state;
+  object(uncommitted_datatype(argument, entry->state.typemap.get(), *entry));
+  return nullptr;
+}
+
+bool Call::use(const Region& region, Access access, const char* argument, Transfer* checked) {
+  if (region.count <= 0) return true;
+  if (region.origin == 0) return object(null_pointer(argument));
+  Transfer transfer{region, region.origin, argument, access, Transfer::Role::argument};
+  check_transfer(transfer, caller_);
+  if (checked != nullptr) *checked = transfer;
+  return transfer.placement.kind != Placement::Kind::unsound;
+}
+
+bool Call::errors_return() const {
+  if (errors_return_ != nullptr) return errors_return_(error_handle_);
+  if (job.phase != Job::Phase::running) return true;
+  // MPI 4 moved the errors that belong to no object from the world's handler to MPI_COMM_SELF's.
+  return communicator_returns_errors(key_of(MPI_COMM_WORLD)) ||
+         communicator_returns_errors(key_of(MPI_COMM_SELF));
+}
+
+bool Call::object(Objection objection) {
+  is_refused_ = is_refused_ || objection.is_fatal;
+  if (!objection.library_may_refuse || !errors_return()) {
+    report_now(objection);
+  } else if (held_ == nullptr) {
+    held_ = std::make_unique<Objection>(tolerated(std::move(objection)));
+  }
+  return false;
+}
+
+void Call::report_now(const Objection& objection) const {
+  if (!objection.is_fatal && was_reported(objection.kind, caller_.frame.site)) return;
+  report({objection.kind, objection.is_fatal ? Severity::fatal : Severity::error,
+          fmt::format("{} {}", caller_.function, objection.problem), objection.notes},
+         backtrace(caller_.frame));
+}
+
+void Call::report_held() { report_now(*std::exchange(held_, nullptr)); }
+
+}  // namespace mpisan

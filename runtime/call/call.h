@@ -1,0 +1,141 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <memory>
+#include <type_traits>
+
+#include "runtime/call/objections.h"
+#include "runtime/datatypes/datatypes.h"
+#include "runtime/handles/handles.h"
+#include "runtime/library/library.h"
+#include "sanitizer/transfer/plain_types.h"
+
+namespace mpisan {
+
+// One call from the program into MPI: who made it, and the checks of its handles and arguments.
+// Each check returns null or false for an argument that is not to be used any further.
+class Call {
+ public:
+  // `frame` called the interceptor.
+  Call(const char* function, const Frame& frame);
+  ~Call();
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+
+  const Caller& caller() const { return caller_; }
+  Origin origin() const { return caller_.origin(); }
+  // Pointer arguments other than buffers may then be the binding's temporaries.
+  bool is_through_binding() const { return is_through_binding_; }
+
+  // That MPI is running. Only a few functions work without.
+  bool check_phase();
+  // That the thread level lets this thread communicate now.
+  void check_thread();
+
+  template <class Class>
+  typename Class::Table::Entry* handle(typename Class::Handle handle,
+                                       const char* argument = Class::noun) {
+    auto* entry = Class::table.find(handle);
+    if (entry != nullptr && entry->is_live()) [[likely]]
+      return entry;
+    return admit<Class>(handle, entry, argument) ? &Class::discover(handle) : nullptr;
+  }
+
+  // The first communicator, file or window also decides who handles the call's errors.
+  CommunicatorState* communicator(MPI_Comm comm, const char* argument = "communicator");
+  FileState* file(MPI_File file);
+  void errors_go_to(MPI_File file);
+  void set_errors_return(bool (*errors_return)(std::uint64_t handle), std::uint64_t handle);
+
+  DatatypeEntry* datatype(MPI_Datatype datatype, const char* argument = "datatype");
+  const DatatypeState* committed_datatype(MPI_Datatype datatype, const char* argument = "datatype");
+
+  bool count(Count value, const char* argument = "count") {
+    return value >= 0 || object(negative(argument, value));
+  }
+  bool within(Count value, Count lowest, Count highest, const char* argument) {
+    return (value >= lowest && value <= highest) ||
+           object(out_of_range(argument, value, lowest, highest));
+  }
+
+  // `length` values that the library reads or writes through a pointer argument.
+  template <class Value>
+  bool reads(const Value* values, Count length, const char* argument) {
+    return use(region_of(values, length), Access::read, argument);
+  }
+  template <class Value>
+  bool writes(Value* values, Count length, const char* argument) {
+    return use({address_of(values), length * Offset{sizeof(Value)}, &plain_byte()}, Access::write,
+               argument);
+  }
+  bool writes_statuses(MPI_Status* statuses, Count length, const char* argument = "status") {
+    return statuses == MPI_STATUS_IGNORE || statuses == MPI_STATUSES_IGNORE ||
+           writes(statuses, length, argument);
+  }
+  bool use(const Region& region, Access access, const char* argument, Transfer* checked = nullptr);
+
+  template <class Value>
+  static Region region_of(const Value* values, Count length) {
+    if constexpr (std::is_integral_v<Value> && sizeof(Value) > 1) {
+      return {address_of(values), length, &plain_integer<Value>()};
+    } else {
+      return {address_of(values), length * Offset{sizeof(Value)}, &plain_byte()};
+    }
+  }
+
+  // Reports it now, or where errors return to the program, once the library has not refused the
+  // call. Always false.
+  [[gnu::cold]] bool object(Objection objection);
+  // The library is expected to refuse the call.
+  bool is_refused() const { return is_refused_; }
+  // Whether the program, rather than the end of the job, gets this call's errors.
+  bool errors_return() const;
+
+  // Takes the library's result, and gives it back.
+  int finish(int result) {
+    if (held_ != nullptr && result == MPI_SUCCESS) [[unlikely]]
+      report_held();
+    return result;
+  }
+
+  // Whether a handle that has no live entry is valid all the same.
+  template <class Class>
+  [[gnu::noinline]] bool admit(typename Class::Handle handle, const HandleLife* life,
+                               const char* argument) {
+    if (handle == Class::null()) return object(null_handle(argument, Class::null_name));
+    const bool is_stale = life != nullptr && life->freed.site && !handles_may_be_made_unseen();
+    if (!is_stale && is_plausible_handle(handle, Class::null())) return true;
+    Objection objection = is_stale ? stale_handle(argument, Class::noun, *life)
+                                   : garbage_handle(argument, Class::noun);
+    objection.library_may_refuse =
+        library_detects_stale<typename Class::Handle> || key_of(handle) == 0;
+    return object(std::move(objection));
+  }
+
+ private:
+  void report_now(const Objection& objection) const;
+  void report_held();
+
+  Caller caller_;
+  std::unique_ptr<Objection> held_;
+  bool (*errors_return_)(std::uint64_t handle) = nullptr;
+  std::uint64_t error_handle_ = 0;
+  bool is_through_binding_ = false;
+  bool is_refused_ = false;
+  bool is_counted_as_inside_ = false;
+};
+
+// Whether errors that go to this handler come back to the program. It frees the handle.
+bool returns_errors(MPI_Errhandler handler);
+
+template <class Handle>
+Handle handle_from_key(std::uint64_t key) {
+  if constexpr (std::is_pointer_v<Handle>) {
+    return reinterpret_cast<Handle>(key);
+  } else {
+    return static_cast<Handle>(key);
+  }
+}
+
+}  // namespace mpisan

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <type_traits>
+
+#include "runtime/call/call.h"
+#include "sanitizer/base/next_symbol.h"
+#include "sanitizer/shadow/shadow.h"
+
+// MPISAN_INTERCEPT(Send, Form) defines MPI_Send and PMPI_Send with the library's own signature, or
+// nothing if this library has no such function. Both names are needed, since some Fortran bindings
+// call the one and some the other. A form is a type with
+//
+//   static int run(Call& call, Next* next, Arguments... arguments);
+//
+// which checks the call and forwards it by `next(arguments...)`. forms.h has the common ones.
+//
+// `::PMPI_Send` finds the stand-in declared in `absent` only if mpi.h has no declaration itself.
+#define MPISAN_INTERCEPT(function, ...)                                                  \
+  namespace absent {                                                                     \
+  extern Absent PMPI_##function;                                                         \
+  }                                                                                      \
+  namespace {                                                                            \
+  struct Intercepted##function {                                                         \
+    using Form = __VA_ARGS__;                                                            \
+    static constexpr const char* profiling_name = "PMPI_" #function;                     \
+    template <class Signature>                                                           \
+    static void define() {                                                               \
+      if constexpr (std::is_function_v<Signature>) {                                     \
+        using Entry = ::mpisan::Interceptor<Intercepted##function, Signature>;           \
+        asm(MPISAN_ALIAS("MPI_" #function, "%c0") MPISAN_ALIAS("PMPI_" #function, "%c1") \
+            :                                                                            \
+            : "i"(&Entry::template enter<false>), "i"(&Entry::template enter<true>));    \
+      }                                                                                  \
+    }                                                                                    \
+    [[gnu::used]] static void keep() { define<decltype(::PMPI_##function)>(); }          \
+  };                                                                                     \
+  }                                                                                      \
+  static_assert(true)
+
+// The same for a function and its large-count twin.
+#define MPISAN_INTERCEPT_LARGE(function, ...) \
+  MPISAN_INTERCEPT(function, __VA_ARGS__);    \
+  MPISAN_INTERCEPT(function##_c, __VA_ARGS__)
+
+#define MPISAN_ALIAS(name, target) \
+  ".globl " name "\n.type " name ",%%function\n.set " name "," target "\n"
+
+namespace mpisan::absent {
+struct Absent;
+}
+using namespace mpisan::absent;  // NOLINT(google-global-names-in-headers): see above.
+
+// The linker's marks for the start of the runtime and the end of its code.
+extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start, __etext;  // NOLINT
+
+namespace mpisan {
+
+// Wraps a form whose function may be called before MPI_Init and after MPI_Finalize.
+template <class Form>
+struct AtAnyTime : Form {
+  static constexpr bool works_at_any_time = true;
+};
+
+template <class Intercepted, class Signature>
+class Interceptor;
+
+template <class Intercepted, class Result, class... Arguments>
+class Interceptor<Intercepted, Result(Arguments...)> {
+ public:
+  // Each name forwards to the next definition of the same name, which may be another tool's.
+  template <bool is_profiling_name>
+  static Result enter(Arguments... arguments) {
+    static constinit NextSymbol<Next> next(Intercepted::profiling_name +
+                                           (is_profiling_name ? 0 : 1));
+    const Frame frame = MPISAN_CALLER_FRAME();
+    if (this_thread.depth > 0 && !is_from_callback(frame.site, is_profiling_name)) {
+      return next.get()(arguments...);
+    }
+    return check(frame, next, arguments...);
+  }
+
+ private:
+  using Next = Result(Arguments...);
+  using Form = typename Intercepted::Form;
+
+  static bool is_from_callback(Site site, bool is_profiling_name) {
+    const Range own_code{address_of(&__ehdr_start), address_of(&__etext)};
+    return this_thread.calls_mpi && !own_code.contains(site.return_address) &&
+           is_callback_site(site, is_profiling_name);
+  }
+
+  [[gnu::noinline]] static Result check(const Frame& frame, NextSymbol<Next>& next,
+                                        Arguments... arguments) {
+    const OutsideProgram outside;
+    Call call(Intercepted::profiling_name + 1, frame);
+    if constexpr (!requires { Form::works_at_any_time; }) {
+      if (!call.check_phase()) return next.get()(arguments...);
+    }
+    return call.finish(Form::run(call, next.get(), arguments...));
+  }
+};
+
+}  // namespace mpisan

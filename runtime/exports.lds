@@ -1,0 +1,9 @@
+/* The runtime lives in other people's processes, and shows them only these. */
+{
+  global:
+    MPI_*; PMPI_*; MPIX_*; PMPIX_*; mpisan_asan_*; mpisan_on_report;
+    __asan_default_options; pthread_create;
+    malloc; calloc; realloc; free; aligned_alloc; memalign; posix_memalign; malloc_usable_size;
+    _Znw*; _Zna*; _Zdl*; _Zda*;
+  local: *;
+};

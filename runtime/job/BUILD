@@ -1,0 +1,12 @@
+load("//tools/bazel:rules.bzl", "for_each_mpi", "mpisan_library")
+
+for_each_mpi(
+    mpisan_library,
+    name = "job",
+    srcs = glob(["*.cpp"]),
+    hdrs = glob(["*.h"]),
+    visibility = ["//runtime:users"],
+    deps = [
+        "//sanitizer/transfer",
+    ],
+)

@@ -1,0 +1,17 @@
+load("//tools/bazel:rules.bzl", "for_each_mpi", "mpisan_library")
+
+for_each_mpi(
+    mpisan_library,
+    name = "operations",
+    srcs = glob(["*.cpp"]),
+    hdrs = glob(["*.h"]),
+    mpi_deps = [
+        "//runtime/call:call",
+    ],
+    visibility = ["//runtime:users"],
+    deps = [
+        "//sanitizer/checks",
+        "//sanitizer/loans",
+        "//sanitizer/shadow",
+    ],
+)

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <vector>
+
+#include "runtime/datatypes/construction.h"
+#include "runtime/operations/operation.h"
+
+// The buffer of a collective that holds one block for each peer.
+namespace mpisan {
+
+// An argument that is an array of int, MPI_Aint or MPI_Count, by the form of the call.
+class NumberArray : public Numbers {
+ public:
+  template <class Number>
+  NumberArray(const Number* data) : Numbers(data), first_(Call::region_of(data, 1)) {}
+
+  Region region(Count length) const { return {first_.origin, length, first_.type}; }
+
+ private:
+  Region first_;
+};
+
+// Where each peer's block lies: evenly, by a v form's arrays, or by a w form's.
+struct BlockLayout {
+  BufferArgument buffer;
+  const NumberArray* counts = nullptr;
+  const NumberArray* displacements = nullptr;
+  const MPI_Datatype* datatypes = nullptr;
+};
+
+struct BlockUse {
+  Access access;
+  int peers;
+  // With MPI_IN_PLACE, this rank's own block is not received into: it is only read, or left alone.
+  std::optional<int> own_block{};
+  bool is_own_block_read = false;
+  bool is_updated = false;
+  const std::vector<bool>* exists = nullptr;  // Which neighbours are not MPI_PROC_NULL.
+};
+
+// Neighbouring blocks become one transfer, so that the usual layouts cost the same for any number
+// of peers, once their arrays are read.
+void add_blocks(Operation& operation, const BlockLayout& layout, const BlockUse& use);
+
+}  // namespace mpisan

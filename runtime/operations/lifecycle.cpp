@@ -1,0 +1,209 @@
+#include "runtime/operations/lifecycle.h"
+
+#include "sanitizer/checks/transfer_checks.h"
+#include "sanitizer/shadow/shadow.h"
+
+namespace mpisan {
+namespace {
+
+void check_memory(Call& call, std::span<Transfer> transfers) {
+  program_step.store(program_step.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  for (Transfer& transfer : transfers) {
+    if (transfer.role != Transfer::Role::argument) check_transfer(transfer, call.caller());
+  }
+  if (transfers.size() > 1) check_overlap_within_call(transfers, call.caller());
+}
+
+// What a refused call would have done to memory is of no interest.
+std::span<Transfer> checked_transfers(Operation& operation) {
+  operation.call.check_thread();
+  if (operation.call.is_refused()) return {};
+  check_memory(operation.call, operation.transfers());
+  return operation.transfers();
+}
+
+void lend(Call& call, std::span<const Transfer> transfers, bool has_user_operator, Loans& loans) {
+  for (const Transfer& transfer : transfers) {
+    // memcheck would blame the callback, which runs as the program's own code.
+    if (has_user_operator && transfer.access == Access::write && shadow().tracks_definedness()) {
+      loans.keep(transfer, call.caller());
+    } else {
+      loans.lend(transfer, call.caller());
+    }
+  }
+}
+
+Offset bytes_arrived(const MPI_Status& status) {
+  int is_cancelled = 0;
+  MPI_Count bytes = 0;
+  PMPI_Test_cancelled(&status, &is_cancelled);
+  if (is_cancelled == 0) PMPI_Get_elements_x(&status, MPI_BYTE, &bytes);
+  return std::max<Offset>(bytes, 0);
+}
+
+// Some transports write behind memcheck's back, and others copy undefined bytes of their own.
+void define_received(std::span<const Transfer> transfers, const MPI_Status* status) {
+  if (!shadow().tracks_definedness()) return;
+  for (const Transfer& transfer : transfers) {
+    if (transfer.access == Access::read || transfer.role == Transfer::Role::local ||
+        transfer.placement.kind == Placement::Kind::unsound) {
+      continue;
+    }
+    const Offset size = transfer.region.size();
+    const bool is_measured = transfer.may_be_partial && status != nullptr;
+    shadow().define(transfer.region, is_measured ? std::min(size, bytes_arrived(*status)) : size);
+  }
+}
+
+std::unique_ptr<KeptTransfers> keep(std::span<const Transfer> transfers) {
+  auto kept = std::make_unique<KeptTransfers>();
+  for (const Transfer& transfer : transfers) {
+    if (transfer.role == Transfer::Role::argument) continue;
+    kept->transfers.push_back(transfer);
+    kept->typemaps.push_back(transfer.region.type->shared_from_this());
+  }
+  return kept;
+}
+
+Request* make_request(Operation& operation) {
+  Request* request = requests::make();
+  request->origin = operation.call.origin();
+  request->route = operation.receive ? operation.receive : operation.send;
+  // MPI_Isendrecv's status is not to be trusted in MPICH.
+  request->is_receive = !operation.is_collective && !operation.send &&
+                        std::any_of(operation.transfers().begin(), operation.transfers().end(),
+                                    [](const Transfer& each) { return each.may_be_partial; });
+  request->is_collective = operation.is_collective;
+  request->has_user_operator = operation.has_user_operator;
+  return request;
+}
+
+Transfer partition_of(const Request& request, Count partition) {
+  Transfer part = request.kept->transfers.front();
+  part.region.count /= static_cast<Count>(request.kept->partitions.size());
+  part.region.origin += partition * part.region.count * part.region.type->bounds.extent;
+  if (part.placement.is_known()) part.placement.span = *span_of(part.region);
+  return part;
+}
+
+bool has_partition(const Request& request, Count partition) {
+  return request.is_active && request.kept != nullptr && !request.kept->transfers.empty() &&
+         partition >= 0 && partition < static_cast<Count>(request.kept->partitions.size());
+}
+
+}  // namespace
+
+int run_blocking(Operation& operation, MPI_Status* const* status,
+                 FunctionRef<int(MPI_Status*)> forward) {
+  Call& call = operation.call;
+  MPI_Status own_status;
+  MPI_Status* used_status = nullptr;
+  if (status != nullptr) {
+    call.writes_statuses(*status, 1);
+    const bool needs_own = *status == MPI_STATUS_IGNORE && shadow().tracks_definedness();
+    used_status = needs_own ? &own_status : *status;
+  }
+  const std::span<Transfer> transfers = checked_transfers(operation);
+  Loans loans;
+  if (program_has_threads.load(std::memory_order_relaxed)) {
+    lend(call, transfers, operation.has_user_operator, loans);
+  }
+  const int result = forward(used_status);
+  loans.end(call.caller());
+  define_received(transfers, result == MPI_SUCCESS ? used_status : nullptr);
+  return result;
+}
+
+int run_detached(Operation& operation, Request** request, FunctionRef<int()> forward) {
+  const std::span<Transfer> transfers = checked_transfers(operation);
+  // Lent first, since the library may write at once, and what was there must be known.
+  Loans loans;
+  lend(operation.call, transfers, operation.has_user_operator, loans);
+  const int result = forward();
+  *request = nullptr;
+  if (result != MPI_SUCCESS) return result;
+  *request = make_request(operation);
+  (*request)->is_active = true;
+  (*request)->loans = std::move(loans);
+  const auto is_written = [](const Transfer& each) { return each.access == Access::write; };
+  if (shadow().tracks_definedness() &&
+      std::any_of(transfers.begin(), transfers.end(), is_written)) {
+    (*request)->kept = keep(transfers);
+  }
+  return result;
+}
+
+int run_nonblocking(Operation& operation, MPI_Request* handle, FunctionRef<int()> forward) {
+  operation.call.writes(handle, 1, "request");
+  Request* request = nullptr;
+  const int result = run_detached(operation, &request, forward);
+  if (request != nullptr) requests::enter(handle, request);
+  return result;
+}
+
+int run_persistent(Operation& operation, MPI_Request* handle, FunctionRef<int()> forward,
+                   Count partitions) {
+  operation.call.writes(handle, 1, "request");
+  const int result = forward();
+  if (result != MPI_SUCCESS) return result;
+  Request* request = make_request(operation);
+  request->is_persistent = true;
+  request->kept = keep(operation.call.is_refused() ? std::span<Transfer>{} : operation.transfers());
+  request->kept->partitions.resize(partitions);
+  requests::enter(handle, request);
+  return result;
+}
+
+void start(Call& call, Request& request) {
+  request.is_active = true;
+  std::vector<Transfer>& transfers = request.kept->transfers;
+  if (request.kept->partitions.empty()) {
+    check_memory(call, transfers);
+    lend(call, transfers, request.has_user_operator, request.loans);
+  } else if (!transfers.empty() && transfers.front().access == Access::write) {
+    check_memory(call, transfers);
+    for (Count partition = 0; has_partition(request, partition); ++partition) {
+      request.kept->partitions[partition].lend(partition_of(request, partition), call.caller());
+    }
+  }
+}
+
+void lend_partition(Call& call, Request& request, Count partition) {
+  if (!has_partition(request, partition)) return;
+  Transfer part = partition_of(request, partition);
+  check_transfer(part, call.caller());
+  request.kept->partitions[partition].lend(part, call.caller());
+}
+
+void return_partition(Call& call, Request& request, Count partition) {
+  if (!has_partition(request, partition) || request.kept->partitions[partition].empty()) return;
+  request.kept->partitions[partition].end(call.caller());
+  const Transfer part = partition_of(request, partition);
+  define_received({&part, 1}, nullptr);
+}
+
+bool needs_status(const Request& request) {
+  return request.is_receive && shadow().tracks_definedness();
+}
+
+void complete(Call& call, Request& request, const MPI_Status* status) {
+  if (!request.is_active) return;
+  request.loans.end(call.caller());
+  if (request.kept != nullptr && request.kept->partitions.empty()) {
+    define_received(request.kept->transfers, request.is_receive ? status : nullptr);
+  }
+  for (Count partition = 0; has_partition(request, partition); ++partition) {
+    return_partition(call, request, partition);
+  }
+  request.is_active = false;
+}
+
+void abandon(Request& request) {
+  if (!std::exchange(request.is_active, false)) return;
+  request.loans.abandon();
+  if (request.kept == nullptr) return;
+  for (Loans& partition : request.kept->partitions) partition.abandon();
+  define_received(request.kept->transfers, nullptr);
+}
+
+}  // namespace mpisan

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <atomic>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "runtime/operations/operation.h"
+#include "sanitizer/loans/loans.h"
+
+namespace mpisan {
+
+// An operation's transfers, for those requests that need them after the call.
+struct KeptTransfers {
+  std::vector<Transfer> transfers;
+  std::vector<TypemapPtr> typemaps;  // The datatypes may be freed meanwhile.
+  std::vector<Loans> partitions;     // Of a partitioned operation, each lent by itself.
+};
+
+// An operation that outlives its call.
+struct Request {
+  Origin origin;
+  Loans loans;
+  std::unique_ptr<KeptTransfers> kept;
+  std::optional<Route> route;
+  bool is_receive = false;
+  bool is_active = false;
+  bool is_persistent = false;
+  bool is_collective = false;
+  bool has_user_operator = false;
+  // A thread is in a wait or test for it, so the library may already have reused its handle.
+  std::atomic<bool> is_being_completed{false};
+};
+
+// The one request table.
+namespace requests {
+
+// A request that is not in the table yet.
+Request* make();
+void destroy(Request* request);
+
+// Enters the request that the library has just returned in `*handle`. The libraries return one
+// shared handle for all that completed at once; a second holder gets a handle of its own instead.
+void enter(MPI_Request* handle, Request* request);
+
+// Null for a null request and for one that was made unseen. An invalid one is objected to.
+Request* find(Call& call, MPI_Request handle);
+
+// The library has given a request another handle.
+void rename(MPI_Request old_handle, MPI_Request* handle);
+
+// The handle is no longer valid.
+void retire(MPI_Request handle, Request* request, const Origin& by);
+
+void for_each(FunctionRef<void(Request&)> visit);
+
+}  // namespace requests
+}  // namespace mpisan
