@@ -66,8 +66,13 @@ class LocalCollector {
     const Expression location = is_in_scope ? variable.expression(DW_AT_location, code_)
                                             : variable.expression(DW_AT_location);
     if (has_fixed_address(variable) || (!is_in_scope && !location)) return;
-    locals_.push_back({variable.name(), &type_of(variable.type()), location, variable.language(),
-                       variable.tag() == DW_TAG_formal_parameter, is_in_scope});
+    const Type& type = type_of(variable.type());
+    // GCC gives a variable whose address is taken one location, and any other a list.
+    const bool is_tracked = type.kind != DeclaredType::Kind::array &&
+                            !variable.expression(DW_AT_location) &&
+                            variable.unit().text(DW_AT_producer).starts_with("GNU");
+    locals_.push_back({variable.name(), &type, location, variable.language(),
+                       variable.tag() == DW_TAG_formal_parameter, is_in_scope, is_tracked});
   }
 
   const std::vector<Die>& open_scopes_;
@@ -104,7 +109,7 @@ void add_common_block(const Module& module, const Die& block, std::vector<Static
 
 }  // namespace
 
-Scope::Scope(Site site) : module(module_at(site.return_address - 1)) {
+Scope::Scope(const Module* owner, Site site) : module(owner) {
   if (module == nullptr || module->owner != Module::Owner::user) return;
   Image& image = Image::of(*module);
   const Address code = site.return_address - 1 - module->bias;
@@ -121,9 +126,11 @@ Scope::Scope(Site site) : module(module_at(site.return_address - 1)) {
 }
 
 const Scope& Scope::at(Site site) {
-  static Immortal<std::map<Address, Scope>> scopes;
-  auto known = scopes->find(site.return_address);
-  if (known == scopes->end()) known = scopes->emplace(site.return_address, Scope(site)).first;
+  static Immortal<std::map<std::pair<const Module*, Address>, Scope>> scopes;
+  // Another library may have been loaded where one was unloaded.
+  const std::pair key{module_at(site.return_address - 1), site.return_address};
+  auto known = scopes->find(key);
+  if (known == scopes->end()) known = scopes->emplace(key, Scope(key.first, site)).first;
   return known->second;
 }
 

@@ -20,6 +20,9 @@ struct Local {
   // Otherwise it belongs to another block or is declared further down: it may share a stack slot.
   bool is_in_scope = true;
 
+  // `location` only has a copy of its value, which may well be part of another variable.
+  bool is_tracked_value = false;
+
   bool is_dummy_argument() const { return is_parameter && language == Language::fortran; }
 };
 
@@ -44,7 +47,7 @@ class Scope {
   std::vector<Local> locals;
 
  private:
-  explicit Scope(Site site);
+  Scope(const Module* owner, Site site);
 
   void read_source() const;
   const Local* local_named(std::string_view name) const;

@@ -53,6 +53,8 @@ class Search {
     }
     evidence_.storage = is_heap_ ? Storage::heap : module ? Storage::global : Storage::stack;
     if (!zone_) zone_ = evidence_.object;
+    // ASan's fake stack and other threads' stacks hold variables outside any of these frames.
+    if (!zone_ && !evidence_.views.empty()) zone_ = evidence_.views.front().variable.bytes;
     // Of an undeclared part of the stack, a pointer to this very address may still know the type.
     if (!zone_ && live_stack().contains(address_)) zone_ = Range{address_, live_stack().end};
     if (zone_) find_references();
@@ -106,8 +108,9 @@ class Search {
     for (std::size_t index = 0; index < frame.locations.size(); ++index) {
       const Local& local = frame.scope->locals[index];
       const std::optional<Address> start = frame.locations[index].address;
-      if (!start || *start <= 0 || local.is_dummy_argument() ||
-          local.type->kind == Kind::descriptor)
+      // Of the variables on the heap, only Fortran's automatic arrays are wholly there.
+      if (!start || *start <= 0 || local.is_dummy_argument() || local.is_tracked_value ||
+          local.type->kind == Kind::descriptor || (is_heap_ && local.type->kind != Kind::array))
         continue;
       const ArrayShape shape = shape_of(*local.type, frame.evaluator);
       const Range bytes{*start, wrapping_sum(*start, shape.size.value_or(shape.element->size))};

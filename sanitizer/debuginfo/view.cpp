@@ -213,13 +213,14 @@ void ViewFinder::add_pointee(const Type& type, Address target, const Path& path)
   if (const DeclaredType::Member* tail = open_tail_of(element)) {
     Path beyond = path.then();
     beyond.is_dereference = true;
-    if (address_ >= target + tail->offset)
+    // An array of one may also be just that, in each of many records.
+    if (address_ >= target + tail->offset && tail->type->length == 0)
       return add_pointee(as_type(tail->type->element), target + tail->offset,
                          beyond.to_member(tail->name));
     bytes.end = target + tail->offset;
-  } else if (element.kind == Kind::record &&
-             (element.is_polymorphic || path.is_polymorphic ||
-              bytes.size() % std::max<Offset>(element.size, 1) != 0)) {
+  } else if (element.size > 0 && (element.kind == Kind::record || element.owns_outside_memory) &&
+             (element.is_polymorphic || path.is_polymorphic || !element.is_size_known ||
+              bytes.size() % element.size != 0)) {
     bytes.end = std::min(bytes.end, target + element.size);  // A header, or a base class.
   }
   // In C, the pointer itself is a further dimension.

@@ -49,6 +49,19 @@ class Judge {
     });
   }
 
+  // Fortran 77 has no void*, and declares `integer buffer(*)` in its place. So a dummy argument of
+  // a basic type is believed only if the actual argument is of that type too.
+  bool may_stand_for_any_type(const View& view) const {
+    const DeclaredType& type = *view.variable.element;
+    if (!view.is_parameter || !view.variable.is_pointee ||
+        view.variable.language != Language::fortran || type.kind == Kind::record)
+      return false;
+    return std::none_of(evidence_.views.begin(), evidence_.views.end(), [&](const View& other) {
+      return other.is_lost && !other.is_parameter && other.variable.element->name == type.name &&
+             is_mentioned(other) == true;
+    });
+  }
+
   // The frames that only pass the buffer on, so that their callers decide what it is.
   int depth_of_helpers(const View& best) const {
     int depth = best.variable.depth;
@@ -60,14 +73,16 @@ class Judge {
   }
 
  private:
-  // The lowest wins: the surest source, then a real type, the widest range and the nearest frame.
+  // The lowest wins: the surest source, then a real type, the nearest pointer or the widest
+  // variable, and the nearest frame.
   static std::tuple<bool, Source, bool, Offset, bool, int> rank(const View& view) {
-    return {is_untyped_parameter(view) && view.source != Source::declaration,
-            view.source,
-            is_void(view),
-            view.source == Source::pointer ? 0 : -view.variable.bytes.size(),
-            view.scope == nullptr,
-            view.variable.depth};
+    return {
+        is_untyped_parameter(view) && view.source != Source::declaration,
+        view.source,
+        is_void(view),
+        view.source == Source::pointer ? -view.variable.bytes.begin : -view.variable.bytes.size(),
+        view.scope == nullptr,
+        view.variable.depth};
   }
 
   // Whether the statement that its frame executes names it; for a static, any frame's statement.
@@ -134,7 +149,8 @@ std::optional<Variable> choose_variable(const Evidence& evidence, Certainty cert
     variable.witness = evidence.witness;
   }
   variable.depth = judge.depth_of_helpers(*best);
-  variable.is_type_in_doubt = judge.has_blind_frame_before(*best);
+  variable.is_type_in_doubt =
+      judge.has_blind_frame_before(*best) || judge.may_stand_for_any_type(*best);
   for (const View& view : evidence.views)
     if (judge.is_alias(view, *best)) variable.aliases.push_back(view.variable);
   return variable;

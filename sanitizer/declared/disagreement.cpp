@@ -117,9 +117,13 @@ bool may_describe_more_than_pointee(const Transfer& transfer, const Variable& va
       found.cause == Cause::stride)
     return false;
   const Range first_copy = transfer.region.type->true_span.shifted(transfer.region.origin);
-  if (variable.element->kind == TypeKind::record && first_copy.begin >= second)
-    return first_copy.begin <
-           second + std::max<Offset>(variable.element->size, alignof(std::max_align_t));
+  if (variable.element->kind == TypeKind::record && first_copy.begin >= second) {
+    const Offset size = variable.element->size;
+    const bool follows_header =
+        first_copy.begin < second + std::max<Offset>(size, alignof(std::max_align_t));
+    return follows_header ||
+           (transfer.region.type->uniform != nullptr && transfer.region.size() > size);
+  }
   return transfer.region.type->has_explicit_parts && found.address > first_copy.begin;
 }
 

@@ -14,7 +14,6 @@
 
 #include "sanitizer/base/immortal.h"
 #include "sanitizer/base/lock.h"
-#include "sanitizer/process/peek.h"
 
 namespace mpisan {
 namespace {
@@ -77,6 +76,14 @@ std::optional<dl_phdr_info> loaded_at(Address address) {
   return search.found;
 }
 
+std::string notes_in_memory(const dl_phdr_info& loaded) {
+  std::string notes;
+  for (const auto& header : std::span(loaded.dlpi_phdr, loaded.dlpi_phnum))
+    if (header.p_type == PT_NOTE)
+      notes.append(pointer_to<const char>(range_of(loaded, header).begin), header.p_memsz);
+  return notes;
+}
+
 Module describe(const dl_phdr_info& loaded) {
   Module module;
   module.is_program = loaded.dlpi_name[0] == '\0';
@@ -84,25 +91,21 @@ Module describe(const dl_phdr_info& loaded) {
   module.bias = static_cast<Address>(loaded.dlpi_addr);
   for (const auto& header : std::span(loaded.dlpi_phdr, loaded.dlpi_phnum))
     if (header.p_type == PT_LOAD) module.segments.push_back(range_of(loaded, header));
+  module.notes = notes_in_memory(loaded);
   if (!module.is_program) module.owner = owner_of_library(loaded.dlpi_name);
   return module;
 }
 
-// The notes hold the build ID, so they tell a rebuilt file from the one in memory.
-bool notes_are_loaded(Elf* elf, Address bias) {
-  std::size_t file_size = 0;
-  const char* file = elf_rawfile(elf, &file_size);
+std::string notes_in_file(Elf* elf) {
+  std::size_t size = 0;
+  const char* bytes = elf_rawfile(elf, &size);
+  const std::string_view file(bytes, size);
+  std::string notes;
   GElf_Phdr header;
-  for (int index = 0; gelf_getphdr(elf, index, &header) != nullptr; ++index) {
-    if (header.p_type != PT_NOTE) continue;
-    if (header.p_offset > file_size || header.p_filesz > file_size - header.p_offset) return false;
-    std::string in_memory(header.p_filesz, '\0');
-    if (!peek_bytes(bias + static_cast<Address>(header.p_vaddr), in_memory.data(),
-                    std::ssize(in_memory)) ||
-        in_memory != std::string_view(file + header.p_offset, header.p_filesz))
-      return false;
-  }
-  return true;
+  for (int index = 0; gelf_getphdr(elf, index, &header) != nullptr; ++index)
+    if (header.p_type == PT_NOTE && header.p_offset <= size)
+      notes += file.substr(header.p_offset, header.p_filesz);
+  return notes;
 }
 
 }  // namespace
@@ -134,7 +137,7 @@ const Module* module_at(Address address) {
   const Guard guard(lock);
   for (const Known& known : *all_known)
     if (known.module.bias == static_cast<Address>(loaded->dlpi_addr) &&
-        known.loader_name == loaded->dlpi_name)
+        known.loader_name == loaded->dlpi_name && known.module.notes == notes_in_memory(*loaded))
       return &known.module;
   return &all_known->emplace_back(Known{loaded->dlpi_name, describe(*loaded)}).module;
 }
@@ -154,7 +157,7 @@ Elf* map_elf(const std::string& path) {
 
 Elf* map_elf(const Module& module) {
   Elf* elf = map_elf(module.is_program ? program_file : module.path);
-  if (elf == nullptr || notes_are_loaded(elf, module.bias)) return elf;
+  if (elf == nullptr || notes_in_file(elf) == module.notes) return elf;
   elf_end(elf);
   return nullptr;
 }

@@ -20,6 +20,7 @@ struct Module {
   std::string path;
   Address bias = 0;  // What loading added to the addresses in the file.
   std::vector<Range> segments;
+  std::string notes;  // They hold the build ID, which tells one build of a file from the next.
   Owner owner = Owner::user;
   bool is_program = false;
 
