@@ -5,7 +5,7 @@ ifdef MPICC
 export MPICC
 endif
 
-.PHONY: all demo test test-full lint install clean
+.PHONY: all demo test test-full test-packages lint install package clean
 
 all:
 	@tools/prerequisites build
@@ -24,12 +24,20 @@ test-full:
 	@tools/prerequisites build demo test
 	@tools/test --test_env=CASE_MPI=all --test_env=CASE_MODES=all --test_timeout=14400 //...
 
+# Slow: packages, other build systems, a build from a clone, and the HTML report in a browser.
+test-packages:
+	@tools/prerequisites build demo test packages
+	@tools/test //integration/tools:packages_test
+
 lint:
 	@tools/prerequisites build test lint
 	@tools/lint
 
 install: all
 	@packaging/install $(TREE) "$(DESTDIR)$(PREFIX)"
+
+package: all
+	@packaging/package $(TREE) dist
 
 clean:
 	bazel clean

@@ -1,6 +1,7 @@
-load("//tools/bazel:rules.bzl", "VERSION", "mpisan_binary", "mpisan_library")
+load("//tools/bazel:rules.bzl", "COMMAND_COPTS", "mpisan_binary", "mpisan_library")
 
 package(default_visibility = [
+    "//cli:__subpackages__",
     "//integration:__subpackages__",
     "//packaging:__pkg__",
     "//tests:__subpackages__",
@@ -16,13 +17,31 @@ mpisan_library(
     ],
 )
 
+mpisan_library(
+    name = "installation",
+    srcs = ["installation.cpp"],
+    hdrs = ["installation.h"],
+    deps = ["//tools/libraries:fmt"],
+)
+
+mpisan_library(
+    name = "explain",
+    srcs = ["explain.cpp"],
+    hdrs = ["explain.h"],
+    deps = [
+        ":installation",
+        "//sanitizer/base",
+        "//sanitizer/report:kinds",
+        "//tools/libraries:fmt",
+    ],
+)
+
 # The commands that build or start the user's program.
 mpisan_library(
     name = "starters",
     srcs = [
         "compile.cpp",
         "elf_file.cpp",
-        "installation.cpp",
         "memcheck_relay.cpp",
         "program.cpp",
         "run.cpp",
@@ -31,13 +50,13 @@ mpisan_library(
     hdrs = [
         "compile.h",
         "elf_file.h",
-        "installation.h",
         "memcheck_relay.h",
         "program.h",
         "run.h",
         "valgrind.h",
     ],
     deps = [
+        ":installation",
         ":process",
         "//sanitizer/base",
         "//sanitizer/options",
@@ -68,20 +87,23 @@ mpisan_library(
 
 mpisan_binary(
     name = "mpisan",
-    srcs = ["main.cpp"],
-    # Optimising the parser of one command line doubles its compile time.
-    copts = [
-        "-O0",
-        "-U_FORTIFY_SOURCE",
+    srcs = [
+        "doctor.cpp",
+        "doctor.h",
+        "main.cpp",
+        "reference.cpp",
+        "reference.h",
     ],
+    copts = COMMAND_COPTS,
     linkopts = [
         "-Wl,--as-needed,-l:libstdc++.a",
         "-static-libgcc",
     ],
-    local_defines = ['MPISAN_VERSION=\\"%s\\"' % VERSION],
     deps = [
+        ":explain",
         ":layout",
         ":starters",
+        "//cli/report",
         "//sanitizer/base",
         "//tools/libraries:fmt",
     ],

@@ -28,10 +28,14 @@ bool names_no_file(const Arguments& command) {
 
 }  // namespace
 
-Toolchain::Toolchain(const Arguments& command, std::string mpi_family)
-    : wrapper_{require_program(command[0])}, given_family_(std::move(mpi_family)) {
-  std::copy_if(command.begin(), command.end(), std::back_inserter(wrapper_), chooses_compiler);
-  const Outcome version = run_captured(wrapper_ + Arguments{"--version"});
+std::string family_of_wrapper(const std::string& wrapper) {
+  if (run_captured({wrapper, "--showme:version"}).says("Open MPI")) return "openmpi";
+  return run_captured({wrapper, "-link_info"}).says("-lmpi") ? "mpich" : "";
+}
+
+Toolchain::Toolchain(const Arguments& command) : driver_{require_program(command[0])} {
+  std::copy_if(command.begin(), command.end(), std::back_inserter(driver_), chooses_compiler);
+  const Outcome version = run_captured(driver_ + Arguments{"--version"});
   if (!version.succeeded()) {
     throw std::runtime_error(
         fmt::format("'{} --version' failed:\n{}", command[0], trimmed(version.output)));
@@ -44,18 +48,6 @@ Toolchain::Toolchain(const Arguments& command, std::string mpi_family)
         "as usual with -g, and use 'mpisan run' or 'mpisan valgrind'",
         command[0], compiler_));
   }
-}
-
-std::string Toolchain::mpi_family() const {
-  if (!given_family_.empty()) return given_family_;
-  if (run_captured({wrapper_[0], "--showme:version"}).says("Open MPI")) return "openmpi";
-  if (const Outcome shown = run_captured({wrapper_[0], "-link_info"}); shown.says("-lmpi")) {
-    return "mpich";
-  }
-  throw std::runtime_error(fmt::format(
-      "'{}' is not a compiler wrapper of Open MPI or MPICH: use one such as mpicc, or name the MPI "
-      "with --mpi=openmpi or --mpi=mpich",
-      wrapper_[0]));
 }
 
 Arguments Toolchain::compile_flags() const {
@@ -78,26 +70,31 @@ Arguments Toolchain::compile_flags() const {
                             "-Wno-unused-command-line-argument"};
 }
 
-Arguments Toolchain::link_flags(bool shared_library) const {
-  Arguments flags{"-fsanitize=address"};
-  if (is_clang_) {
-    // The hooks override ASan's functions, which only works with its shared library.
-    const Outcome folder = run_captured(wrapper_ + Arguments{"-print-runtime-dir"});
-    flags =
-        flags + Arguments{"-shared-libasan", fmt::format("-Wl,-rpath,{}", trimmed(folder.output))};
-  }
-  // The program's own hooks and runtime serve its libraries too.
-  if (shared_library) return flags;
-  return flags + Arguments{installed_file("asan_hooks.o"), "-Wl,--push-state,--no-as-needed",
-                           runtime_for(mpi_family()), "-Wl,--pop-state",
-                           "-Wl,-rpath," + library_directory()};
+Arguments Toolchain::asan_link_flags() const {
+  if (!is_clang_) return {"-fsanitize=address"};
+  // The hooks override ASan's functions, which only works with its shared library.
+  const Outcome folder = run_captured(driver_ + Arguments{"-print-runtime-dir"});
+  return {"-fsanitize=address", "-shared-libasan",
+          fmt::format("-Wl,-rpath,{}", trimmed(folder.output))};
 }
 
-void compile(const Arguments& command, const std::string& mpi_family) {
+Arguments runtime_link_flags(const std::string& wrapper, std::string family) {
+  if (family.empty()) family = family_of_wrapper(require_program(wrapper));
+  if (family.empty()) {
+    throw std::runtime_error(fmt::format(
+        "'{}' is not a compiler wrapper of Open MPI or MPICH: use one such as mpicc, or name the "
+        "MPI with --mpi=openmpi or --mpi=mpich",
+        wrapper));
+  }
+  return {installed_file("asan_hooks.o"), "-Wl,--push-state,--no-as-needed", runtime_for(family),
+          "-Wl,--pop-state", "-Wl,-rpath," + library_directory()};
+}
+
+void compile(const Arguments& command, const std::string& family) {
   require_program(command[0]);
   if (names_no_file(command)) exec_in_place(command);
 
-  const Toolchain toolchain(command, mpi_family);
+  const Toolchain toolchain(command);
   Arguments before{command[0], "-g"};
   if (!has_any(command, {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "-r"})) {
     if (has_any(command,
@@ -105,7 +102,10 @@ void compile(const Arguments& command, const std::string& mpi_family) {
       throw std::runtime_error(
           "a program cannot be checked with MPI or ASan linked statically: leave -static out");
     }
-    before = before + toolchain.link_flags(has_any(command, {"-shared", "--shared"}));
+    before = before + toolchain.asan_link_flags();
+    if (!has_any(command, {"-shared", "--shared"})) {
+      before = before + runtime_link_flags(command[0], family);
+    }
   }
   exec_in_place(before + Arguments(command.begin() + 1, command.end()) + toolchain.compile_flags());
 }

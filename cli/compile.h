@@ -6,29 +6,34 @@
 
 namespace mpisan {
 
-// An MPI compiler wrapper and the compiler behind it.
+// A compiler, or an MPI wrapper with one behind it.
 class Toolchain {
  public:
-  // `command` is the wrapper and its arguments, which may choose the compiler. With a family, it
-  // may be a plain compiler. Throws std::runtime_error if that compiler has no AddressSanitizer.
-  explicit Toolchain(const Arguments& command, std::string mpi_family = "");
+  // `command` may have arguments that choose the compiler. Throws std::runtime_error if that
+  // compiler has no AddressSanitizer.
+  explicit Toolchain(const Arguments& command);
 
   // The first line of its --version.
   const std::string& compiler() const { return compiler_; }
-  std::string mpi_family() const;
 
   // These go after the user's flags, since -O2 would undo some of them.
   Arguments compile_flags() const;
-  // These go before the user's libraries, so that the runtime comes before MPI.
-  Arguments link_flags(bool shared_library = false) const;
+  // All that a shared library needs: the program's hooks and runtime serve it too.
+  Arguments asan_link_flags() const;
 
  private:
-  Arguments wrapper_;
-  std::string given_family_;
+  Arguments driver_;
   std::string compiler_;
   bool is_clang_ = false;
 };
 
-[[noreturn]] void compile(const Arguments& command, const std::string& mpi_family);
+// "openmpi", "mpich", or "" for anything else.
+std::string family_of_wrapper(const std::string& wrapper);
+
+// For a program, before its own libraries, so that the runtime comes before MPI. The wrapper is
+// asked only if `family` is empty.
+Arguments runtime_link_flags(const std::string& wrapper, std::string family);
+
+[[noreturn]] void compile(const Arguments& command, const std::string& family);
 
 }  // namespace mpisan

@@ -21,9 +21,21 @@ bool any_section(Elf* elf, FunctionRef<bool(Elf_Scn*, const GElf_Shdr&)> matches
   return false;
 }
 
-bool string_is(Elf* elf, std::size_t table, std::size_t offset, std::string_view name) {
+std::string_view string_at(Elf* elf, std::size_t table, std::size_t offset) {
   const char* text = elf_strptr(elf, table, offset);
-  return text != nullptr && name == text;
+  return text == nullptr ? "" : text;
+}
+
+bool any_symbol(Elf* elf, GElf_Word table,
+                FunctionRef<bool(std::string_view, const GElf_Sym&)> matches) {
+  return any_section(elf, [&](Elf_Scn* section, const GElf_Shdr& header) {
+    Elf_Data* symbols = header.sh_type == table ? elf_getdata(section, nullptr) : nullptr;
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(symbols, i, &symbol) != nullptr; ++i) {
+      if (matches(string_at(elf, header.sh_link, symbol.st_name), symbol)) return true;
+    }
+    return false;
+  });
 }
 
 }  // namespace
@@ -56,23 +68,25 @@ bool ElfFile::has_section(std::string_view name) const {
   std::size_t names = 0;
   return elf_getshdrstrndx(elf_, &names) == 0 &&
          any_section(elf_, [&](Elf_Scn* /*section*/, const GElf_Shdr& header) {
-           return string_is(elf_, names, header.sh_name, name);
+           return string_at(elf_, names, header.sh_name) == name;
          });
 }
 
 bool ElfFile::defines_function(std::string_view name) const {
-  return any_section(elf_, [&](Elf_Scn* section, const GElf_Shdr& header) {
-    if (header.sh_type != SHT_DYNSYM && header.sh_type != SHT_SYMTAB) return false;
-    Elf_Data* symbols = elf_getdata(section, nullptr);
-    GElf_Sym symbol;
-    for (int i = 0; gelf_getsym(symbols, i, &symbol) != nullptr; ++i) {
-      if (symbol.st_shndx != SHN_UNDEF && GELF_ST_TYPE(symbol.st_info) == STT_FUNC &&
-          string_is(elf_, header.sh_link, symbol.st_name, name)) {
-        return true;
-      }
-    }
+  const auto is_it = [&](std::string_view candidate, const GElf_Sym& symbol) {
+    return candidate == name && symbol.st_shndx != SHN_UNDEF &&
+           GELF_ST_TYPE(symbol.st_info) == STT_FUNC;
+  };
+  return any_symbol(elf_, SHT_DYNSYM, is_it) || any_symbol(elf_, SHT_SYMTAB, is_it);
+}
+
+std::vector<std::string> ElfFile::imports() const {
+  std::vector<std::string> names;
+  any_symbol(elf_, SHT_DYNSYM, [&](std::string_view name, const GElf_Sym& symbol) {
+    if (symbol.st_shndx == SHN_UNDEF) names.emplace_back(name);
     return false;
   });
+  return names;
 }
 
 // Only the loader knows its search rules. This is how ldd asks it, and it runs none of the file.

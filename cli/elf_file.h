@@ -23,6 +23,8 @@ class ElfFile {
   std::string interpreter() const;
   bool has_section(std::string_view name) const;
   bool defines_function(std::string_view name) const;
+  // The symbols that it takes from shared libraries.
+  std::vector<std::string> imports() const;
 
  private:
   Elf* elf_;

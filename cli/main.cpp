@@ -5,7 +5,11 @@
 #include <CLI/Formatter.hpp>
 
 #include "cli/compile.h"
+#include "cli/doctor.h"
+#include "cli/explain.h"
 #include "cli/layout.h"
+#include "cli/reference.h"
+#include "cli/report/report.h"
 #include "cli/run.h"
 #include "cli/valgrind.h"
 #include "sanitizer/base/files.h"
@@ -51,6 +55,10 @@ class CommandLine {
     add_valgrind();
     add_flags();
     add_layout();
+    add_report();
+    add_explain();
+    add_doctor();
+    add_reference();
   }
 
   int execute() {
@@ -128,14 +136,21 @@ class CommandLine {
     const auto* shared =
         command->add_flag("--shared")->description("Only those for linking a shared library");
     add_mpi_option(command);
+    const auto* compiler = command->add_option(
+        "--compiler", "The compiler, if the build calls it and not the wrapper");
     const auto* wrapper =
         command->add_option("WRAPPER", "The MPI compiler wrapper")->default_str("mpicc");
     command->callback([=, this] {
-      const Toolchain toolchain({wrapper->as<std::string>()}, launch_.mpi_family);
+      const Toolchain toolchain({(*compiler ? compiler : wrapper)->as<std::string>()});
       const bool links = *link_only || *shared;
       Arguments flags;
       if (*compile_only || !links) flags = Arguments{"-g"} + toolchain.compile_flags();
-      if (links || !*compile_only) flags = flags + toolchain.link_flags(shared->count() > 0);
+      if (links || !*compile_only) {
+        flags = flags + toolchain.asan_link_flags();
+        if (!*shared) {
+          flags = flags + runtime_link_flags(wrapper->as<std::string>(), launch_.mpi_family);
+        }
+      }
       fmt::print("{}\n", command_line(flags));
     });
   }
@@ -155,9 +170,69 @@ class CommandLine {
     });
   }
 
+  void add_report() {
+    CLI::App* command = app_.add_subcommand("report", "Merge the findings of a job's ranks");
+    command->footer("Example: MPISAN_OPTIONS=report_dir=DIR mpirun -n 4 ./app; mpisan report DIR");
+    command->add_option("DIR", report_.paths, "A folder that report_dir named, or a file in one")
+        ->required();
+    command->add_option("--format", report_.format, "The form of the report: text by default")
+        ->check(CLI::IsMember(report_formats()));
+    command->add_option("-o,--output", report_.output, "Write to this file");
+    command->add_option("--suppressions", report_.suppressions, "Leave out what this file lists");
+    command->callback([this] { status_ = write_report(report_); });
+  }
+
+  void add_explain() {
+    CLI::App* command = app_.add_subcommand("explain", "Explain a kind of finding, or list them");
+    command->add_option("KIND", operand_, "Such as buffer-overflow");
+    command->callback([this] {
+      fmt::print("{}", operand_.empty() ? list_of_kinds() : explain(kind_named(operand_)));
+    });
+  }
+
+  void add_doctor() {
+    CLI::App* command = app_.add_subcommand("doctor", "Say which checks work here, and try them");
+    command->add_option("PROGRAM", operand_, "Also say which checks this program gets");
+    command->callback([this] { status_ = doctor(operand_); });
+  }
+
+  // For the build and the manual, and so not listed.
+  void add_reference() {
+    CLI::App* command = app_.add_subcommand("reference")->group("");
+    command->add_option("PAGE", operand_)->required();
+    command->callback([this] {
+      const std::map<std::string, std::string> pages{{"man", man_page(command_help())},
+                                                     {"bash", bash_completion(command_help())},
+                                                     {"kinds", kinds_page()},
+                                                     {"options", options_page()}};
+      if (!pages.contains(operand_)) throw std::runtime_error("there is no page " + operand_);
+      fmt::print("{}", pages.at(operand_));
+    });
+  }
+
+  std::vector<CommandHelp> command_help() {
+    std::vector<CommandHelp> commands;
+    for (CLI::App* command : app_.get_subcommands({})) {
+      if (command->get_group().empty()) continue;
+      CommandHelp help{command->get_name(), command->get_description(), "", {}};
+      for (const CLI::Option* option : command->get_options()) {
+        const std::string name = option->get_name();
+        if (option->get_positional()) {
+          help.operands += " " + name;
+        } else if (option != command->get_help_ptr()) {
+          help.flags.push_back({name, option->get_description()});
+        }
+      }
+      commands.push_back(help);
+    }
+    return commands;
+  }
+
   Words words_;
   CLI::App app_{"A memory sanitizer for MPI programs in C, C++ and Fortran.", "mpisan"};
   Launch launch_;
+  ReportRequest report_;
+  std::string operand_;
   int status_ = 0;
 };
 

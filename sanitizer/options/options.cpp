@@ -209,10 +209,7 @@ std::vector<OptionHelp> option_help() {
 std::string options_help_text() {
   std::string text = "Options, given as MPISAN_OPTIONS=name=value:name=value\n";
   for (const OptionHelp& option : option_help()) {
-    const std::string fallback =
-        option.default_value.empty() ? "" : "; default " + option.default_value;
-    text += fmt::format("  {} ({}{})\n      {}\n", option.name, option.values, fallback,
-                        option.meaning);
+    text += fmt::format("  {} ({})\n      {}\n", option.name, option.usage(), option.meaning);
   }
   return text;
 }

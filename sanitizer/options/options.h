@@ -36,6 +36,10 @@ struct OptionHelp {
   std::string values;
   std::string default_value;
   std::string_view meaning;
+
+  std::string usage() const {
+    return default_value.empty() ? values : values + "; " + default_value + " by default";
+  }
 };
 std::vector<OptionHelp> option_help();
 

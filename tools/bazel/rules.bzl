@@ -14,6 +14,13 @@ COPTS = [
     "-DMPICH_SKIP_MPICXX",
 ]
 
+# The command's own code is not worth the time that optimising it takes.
+COMMAND_COPTS = [
+    "-O0",
+    "-U_FORTIFY_SOURCE",
+    '-DMPISAN_VERSION=\\"%s\\"' % VERSION,
+]
+
 def mpisan_library(name, copts = [], **attrs):
     native.cc_library(name = name, copts = COPTS + copts, linkstatic = True, **attrs)
 
