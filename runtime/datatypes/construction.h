@@ -23,6 +23,9 @@ class Numbers {
     return number;
   }
 
+  const void* data() const { return data_; }
+  bool is_wide() const { return width_ != sizeof(int); }
+
  private:
   const void* data_ = nullptr;
   Offset width_ = 0;
@@ -38,6 +41,8 @@ struct Construction {
   Numbers block_lengths{};
   Numbers displacements{};
   Bounds bounds{};
+  MPI_Datatype old_type = MPI_DATATYPE_NULL;
+  const MPI_Datatype* member_types = nullptr;  // Of a struct, in place of old_type.
 
   Count group_size = 0;
   Count rank = 0;
