@@ -4,6 +4,7 @@
 
 #include "runtime/datatypes/datatypes.h"
 #include "sanitizer/base/function_ref.h"
+#include "sanitizer/transfer/plain_types.h"
 
 namespace mpisan {
 
@@ -23,8 +24,10 @@ class Numbers {
     return number;
   }
 
-  const void* data() const { return data_; }
-  bool is_wide() const { return width_ != sizeof(int); }
+  Region region(Count length) const {
+    return {address_of(data_), length,
+            width_ == sizeof(int) ? &plain_integer<int>() : &plain_integer<Count>()};
+  }
 
  private:
   const void* data_ = nullptr;

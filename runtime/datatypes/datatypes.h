@@ -50,9 +50,6 @@ inline DatatypeEntry& find_datatype(MPI_Datatype handle) {
 // MPI_Type_get_contents and MPI_File_get_view do. The user is to free it, unless it is predefined.
 void adopt_datatype(MPI_Datatype handle, const Origin& made);
 
-// Whether this is one of the standard's named datatypes. It does not call the library.
-bool is_named_datatype(MPI_Datatype handle);
-
 // One-sided accumulation also takes MPI_REPLACE, MPI_NO_OP and derived datatypes.
 enum class OperationUse : std::uint8_t { reduction, accumulation };
 

@@ -154,11 +154,10 @@ const auto& pair_types() {
   return types;
 }
 
-// A type that the library lacks is MPI_DATATYPE_NULL in these tables.
 template <class Row, std::size_t size>
 const Row* row_for(MPI_Datatype handle, const std::array<Row, size>& table) {
   for (const Row& row : table)
-    if (row.handle == handle && handle != MPI_DATATYPE_NULL) return &row;
+    if (row.handle == handle) return &row;
   return nullptr;
 }
 
@@ -209,10 +208,6 @@ Basic sized_type(Combiner combiner, Offset size) {
 }
 
 }  // namespace
-
-bool is_named_datatype(MPI_Datatype handle) {
-  return row_for(handle, basic_types()) != nullptr || row_for(handle, pair_types()) != nullptr;
-}
 
 DatatypeState describe_named(MPI_Datatype handle) {
   if (const Basic* basic = row_for(handle, basic_types()))

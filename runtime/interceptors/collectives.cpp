@@ -8,7 +8,7 @@ namespace {
 
 using Role = Transfer::Role;
 using Type = MPI_Datatype;
-using Array = NumberArray;
+using Array = Numbers;
 constexpr auto& sent = BufferArgument::send;
 constexpr auto& received = BufferArgument::receive;
 constexpr BufferArgument::Names operands{"sendbuf", "count", "datatype"};

@@ -6,8 +6,7 @@ namespace mpisan {
 namespace {
 
 bool reads(Call& call, Numbers numbers, Count length, const char* argument) {
-  return numbers.is_wide() ? call.reads(static_cast<const Count*>(numbers.data()), length, argument)
-                           : call.reads(static_cast<const int*>(numbers.data()), length, argument);
+  return call.use(numbers.region(length), Access::read, argument);
 }
 
 bool reads_counts(Call& call, Numbers numbers, Count length, const char* argument) {
@@ -57,8 +56,8 @@ bool check_subarray(Call& call, const Construction& given) {
     if (start < 0 || subsize > size - start)
       return object_to_axis(
           call, given, axis,
-          fmt::format("{} elements from start {}, which leave the size of {}", subsize, start,
-                      size),
+          fmt::format("a start of {} and a subsize of {}, which leave the size of {}", start,
+                      subsize, size),
           "starts count from 0, also in Fortran, and sizes are those of the whole array");
   }
   return true;

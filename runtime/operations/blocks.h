@@ -10,23 +10,11 @@
 // The buffer of a collective that holds one block for each peer.
 namespace mpisan {
 
-// An argument that is an array of int, MPI_Aint or MPI_Count, by the form of the call.
-class NumberArray : public Numbers {
- public:
-  template <class Number>
-  NumberArray(const Number* data) : Numbers(data), first_(Call::region_of(data, 1)) {}
-
-  Region region(Count length) const { return {first_.origin, length, first_.type}; }
-
- private:
-  Region first_;
-};
-
 // Where each peer's block lies: evenly, by a v form's arrays, or by a w form's.
 struct BlockLayout {
   BufferArgument buffer;
-  const NumberArray* counts = nullptr;
-  const NumberArray* displacements = nullptr;
+  const Numbers* counts = nullptr;
+  const Numbers* displacements = nullptr;
   const MPI_Datatype* datatypes = nullptr;
 };
 

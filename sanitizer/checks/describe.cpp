@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "sanitizer/checks/constructor_slips.h"
 #include "sanitizer/declared/declared_check.h"
 #include "sanitizer/typemap/text.h"
 
@@ -58,6 +59,7 @@ std::vector<Note> overflow_cause(const BoundsFault& found, const Transfer& trans
                               : is_scaled_twice ? ", as if given in bytes where elements are meant"
                                                 : "")}};
   }
+  if (std::vector<Note> slip = slip_in_constructor(type, room); !slip.empty()) return slip;
   if (region.count > 1 && !region.is_contiguous() && region.size() <= room) {
     return {{"cause", fmt::format("the data would fit, but each element starts {} after the last, "
                                   "which is the datatype's extent",

@@ -105,10 +105,8 @@ Kind kind_of_dispute(const Typemap& disputed) {
 Finding describe_dispute(const Transfer& transfer, const Typemap& disputed) {
   const Kind kind = kind_of_dispute(disputed);
   const ExtentReview& review = disputed.review;
-  const Typemap& whole = *transfer.region.type;
   Finding finding{kind, Severity::warning, headline_for(kind, disputed)};
-  finding.notes.push_back({"datatype", to_text(whole), "built", whole.built_at});
-  if (&disputed != &whole)
+  if (&disputed != transfer.region.type)
     finding.notes.push_back({"part", to_text(disputed), "built", disputed.built_at});
   finding.notes.push_back(
       {"extent",

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "sanitizer/report/finding.h"
 #include "sanitizer/transfer/transfer.h"
 
@@ -19,13 +17,7 @@ inline const Typemap* disputed_datatype(const Transfer& transfer) {
 // nonportable-extent or library-extent. It is cheap, so that was_reported() can be asked first.
 Kind kind_of_dispute(const Typemap& disputed);
 
+// The caller adds the notes on the buffer and on the transfer's own datatype.
 Finding describe_dispute(const Transfer& transfer, const Typemap& disputed);
-
-inline std::optional<Finding> check_extent(const Transfer& transfer) {
-  const Typemap* disputed = disputed_datatype(transfer);
-  if (disputed == nullptr) [[likely]]
-    return std::nullopt;
-  return describe_dispute(transfer, *disputed);
-}
 
 }  // namespace mpisan

@@ -57,10 +57,11 @@ std::vector<Range> loaded_segments() {
   return segments;
 }
 
+// Not libOpenCL: hwloc loads that into MPI programs on machines without any GPU.
 bool is_gpu_driver(std::string_view path) {
-  constexpr std::array<std::string_view, 8> names{"/dev/nvidia",   "/dev/dri",   "/dev/kfd",
-                                                  "/libcuda",      "/libamdhip", "/libhsa-runt",
-                                                  "/libze_loader", "/libOpenCL"};
+  constexpr std::array<std::string_view, 7> names{"/dev/nvidia",  "/dev/dri",   "/dev/kfd",
+                                                  "/libcuda",     "/libamdhip", "/libhsa-runt",
+                                                  "/libze_loader"};
   return std::any_of(names.begin(), names.end(),
                      [&](auto name) { return path.find(name) != std::string_view::npos; });
 }

@@ -77,8 +77,6 @@ BOOST_AUTO_TEST_CASE(predefined_types_are_like_the_compilers) {
   MPI_Type_create_f90_complex(6, MPI_UNDEFINED, &f90);
   expect_basic<std::complex<float>>(f90, "MPI_COMPLEX8", complex);
   BOOST_TEST(to_text(typemap_of(f90)) == "f90_complex(6, undefined)");
-  BOOST_TEST((is_named_datatype(MPI_2INT) && !is_named_datatype(f90)));
-  BOOST_TEST(!is_named_datatype(MPI_DATATYPE_NULL));
 }
 
 BOOST_AUTO_TEST_CASE(pair_types_have_the_layout_of_their_structs) {

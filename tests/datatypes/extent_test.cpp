@@ -32,9 +32,12 @@ Bounds modelled_bounds(const Typemap& type) {
 }
 
 std::optional<Finding> check(MPI_Datatype type, Count count, bool steps_by_extent = false) {
-  return check_extent({.region = {0, count, &typemap_of(type)},
-                       .argument = "buf",
-                       .steps_by_extent = steps_by_extent});
+  const Transfer transfer{.region = {0, count, &typemap_of(type)},
+                          .argument = "buf",
+                          .steps_by_extent = steps_by_extent};
+  const Typemap* disputed = disputed_datatype(transfer);
+  if (disputed == nullptr) return std::nullopt;
+  return describe_dispute(transfer, *disputed);
 }
 
 std::string note(const Finding& finding, std::string_view label) {

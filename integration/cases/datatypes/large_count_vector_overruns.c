@@ -4,6 +4,7 @@
 // modes: asan valgrind run
 // mpi: mpich
 // says: vector(9, 1, 4, MPI_INT)
+// lacks: seems to be in bytes
 #include <mpi.h>
 #include <stdlib.h>
 
