@@ -20,18 +20,6 @@ bool is_optimized_unit(const Die& unit) {
   return producer.find(" -g") == producer.npos;
 }
 
-bool is_lost_allocatable(const Local& local) {
-  return local.type->kind == DeclaredType::Kind::descriptor && local.type->owns_outside_memory &&
-         !local.location;
-}
-
-// Passed as it stands, it may still reach MPI as a packed copy, or from a place that is unknown.
-bool may_be_copied(const Local& local) {
-  const DeclaredType::Kind kind = local.type->kind;
-  const bool is_array = kind == DeclaredType::Kind::descriptor || kind == DeclaredType::Kind::array;
-  return kind == DeclaredType::Kind::pointer || (is_array && !local.type->is_size_known);
-}
-
 class LocalCollector {
  public:
   LocalCollector(const std::vector<Die>& open_scopes, Address code, std::vector<Local>& locals)
@@ -148,42 +136,9 @@ std::optional<bool> Scope::mentions(std::string_view name) const {
   return statements_ ? std::optional(has_identifier(*statements_, name)) : std::nullopt;
 }
 
-const Local* Scope::local_named(std::string_view name) const {
-  const Local* only = nullptr;
-  for (const Local& local : locals) {
-    if (!local.is_in_scope || local.name != name) continue;
-    if (only != nullptr) return nullptr;  // Of an inlined procedure and of its caller.
-    only = &local;
-  }
-  return only;
-}
-
-const Local* Scope::lost_allocatable_argument() const {
-  if (std::none_of(locals.begin(), locals.end(), is_lost_allocatable)) return nullptr;
+std::string_view Scope::statement() const {
   read_source();
-  const auto is_scalar = [&](std::string_view name) {
-    const Local* local = local_named(name);
-    return local != nullptr && local->type->kind < DeclaredType::Kind::pointer;
-  };
-  const Local* found = nullptr;
-  for (const std::string& argument : arguments_of_mpi_call(innermost_statement_)) {
-    const std::vector<std::string_view> names = identifiers_in(argument);
-    if (std::all_of(names.begin(), names.end(), is_scalar) && !argument.starts_with('[') &&
-        !argument.starts_with("(/"))
-      continue;
-    const std::string_view name = names.empty() ? "" : names.front();
-    const bool is_subscripted =
-        argument.starts_with(std::string(name) + "(") && argument.find(')') + 1 == argument.size();
-    if (name.empty() || (argument != name && !is_subscripted)) return nullptr;
-    const Local* local = local_named(name);
-    if (local != nullptr && is_lost_allocatable(*local)) {
-      if (found != nullptr) return nullptr;
-      found = local;
-    } else if (is_subscripted ? name != "size" : local != nullptr && may_be_copied(*local)) {
-      return nullptr;
-    }
-  }
-  return found;
+  return innermost_statement_;
 }
 
 const std::vector<Static>& statics_of(const Module& module, const Die& unit) {

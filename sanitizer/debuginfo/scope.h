@@ -34,10 +34,8 @@ class Scope {
   // Whether a statement that is being executed here has this name. Empty without its source file.
   std::optional<bool> mentions(std::string_view name) const;
 
-  // gfortran's optimiser leaves most local allocatables without a location. This is the one that
-  // the MPI call here is given, if the source shows that no other argument can be on the heap
-  // unseen.
-  const Local* lost_allocatable_argument() const;
+  // The statement that makes the call. Empty without its source file.
+  std::string_view statement() const;
 
   const Module* module = nullptr;
   Die unit;  // Absent without debug information.
@@ -50,7 +48,6 @@ class Scope {
   Scope(const Module* owner, Site site);
 
   void read_source() const;
-  const Local* local_named(std::string_view name) const;
 
   std::vector<SourceLine> lines_;  // One for each inlined function, too.
   mutable bool has_read_source_ = false;

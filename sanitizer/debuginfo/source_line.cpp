@@ -96,23 +96,28 @@ std::string statement_in(std::string_view text, int line_number, Language langua
   return language == Language::fortran ? lower_case(statement) : statement;
 }
 
-std::vector<std::string> arguments_of_mpi_call(std::string_view statement) {
+std::optional<MpiCall> mpi_call_in(std::string_view statement, Language language) {
   std::string text(statement);
-  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\t' || letter == '&'; });
-  const std::size_t open = text.find('(', text.find("callmpi_"));
-  if (open == none || text.find(';') != none || text.back() != ')') return {};
-  std::vector<std::string> arguments(1);
+  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\t'; });
+  const std::string lower = lower_case(text);
+  const std::size_t start = lower.find("mpi_");
+  const std::size_t open = lower.find('(', start);
+  if (open == none) return std::nullopt;
+  MpiCall call{lower.substr(start, open - start), {""}};
   int depth = 0;
-  for (const char letter : text.substr(open + 1, text.size() - open - 2)) {
+  for (std::size_t at = open + 1; at < text.size(); ++at) {
+    const char letter = text[at];
     depth += static_cast<int>(letter == '(') - static_cast<int>(letter == ')');
+    // With a second statement on the line, there is no telling which is being executed.
+    if (depth < 0)
+      return text.substr(at + 1).find_first_not_of(");") == none ? std::optional(call)
+                                                                 : std::nullopt;
     if (depth == 0 && letter == ',')
-      arguments.emplace_back();
-    else if (depth == 0 && letter == '=')
-      arguments.back().clear();
-    else
-      arguments.back() += letter;
+      call.arguments.emplace_back();
+    else if (letter != '&' || language != Language::fortran)  // There it marks a continuation.
+      call.arguments.back() += letter;
   }
-  return arguments;
+  return std::nullopt;
 }
 
 std::vector<std::string_view> identifiers_in(std::string_view text) {

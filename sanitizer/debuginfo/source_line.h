@@ -24,8 +24,13 @@ std::optional<std::string> read_statement(const SourceLine& line, Language langu
 // The same, from a file's text. Fortran comes in lower case, without its comments.
 std::string statement_in(std::string_view text, int line_number, Language language);
 
-// The arguments of a Fortran statement that ends in a call of MPI, without blanks or keywords.
-std::vector<std::string> arguments_of_mpi_call(std::string_view statement);
+struct MpiCall {
+  std::string function;                // In lower case.
+  std::vector<std::string> arguments;  // Without blanks.
+};
+
+// The call of MPI that a statement ends in, if that is its first mention of MPI.
+std::optional<MpiCall> mpi_call_in(std::string_view statement, Language language);
 
 // The names in an expression, in order.
 std::vector<std::string_view> identifiers_in(std::string_view text);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sanitizer/debuginfo/demangle.h"
+#include "sanitizer/debuginfo/lost_buffer.h"
 #include "sanitizer/debuginfo/view.h"
 #include "sanitizer/debuginfo/view_choice.h"
 #include "sanitizer/process/peek.h"
@@ -58,7 +59,7 @@ class Search {
     // Of an undeclared part of the stack, a pointer to this very address may still know the type.
     if (!zone_ && live_stack().contains(address_)) zone_ = Range{address_, live_stack().end};
     if (zone_) find_references();
-    if (is_heap_ && !has_owner_or_pointer()) infer_allocatable();
+    if (is_heap_ && !has_owner_or_pointer()) infer_lost_buffer();
     return std::move(evidence_);
   }
 
@@ -222,15 +223,20 @@ class Search {
     });
   }
 
-  void infer_allocatable() {
+  void infer_lost_buffer() {
     if (frames_.empty() || frames_.front().depth != 0) return;
     const LiveFrame& frame = frames_.front();
-    const Local* local = frame.scope->lost_allocatable_argument();
+    const Local* local = lost_buffer_of(*frame.scope);
     if (local == nullptr) return;
-    const ArrayShape element = shape_of(as_type(local->type->element), frame.evaluator);
-    if (element.size.value_or(0) == 0 || zone_->size() % *element.size != 0) return;
+    const bool is_pointer = local->type->kind == Kind::pointer;
+    const ArrayShape element = shape_of(
+        is_pointer ? type_of(local->type->die) : as_type(local->type->element), frame.evaluator);
+    if (element.size.value_or(0) == 0 || zone_->size() % *element.size != 0 ||
+        (is_pointer && (address_ != zone_->begin || !element.dimensions.empty())))
+      return;
     View& view = add_storage(root_of(*local, frame), *zone_, element);
     view.source = Source::owner;
+    view.variable.is_pointee = is_pointer;
     view.variable.is_inferred = true;
   }
 

@@ -117,5 +117,16 @@ BOOST_AUTO_TEST_CASE(statements_are_read_across_their_lines) {
   BOOST_TEST(names("f(a);", 7, Language::c) == "");
 }
 
+BOOST_AUTO_TEST_CASE(the_arguments_of_a_call_are_told_apart) {
+  const auto call =
+      mpi_call_in("if (n > 0) call mpi_send(a(1, 2), & size(a), t)", Language::fortran);
+  BOOST_REQUIRE(call.has_value());
+  BOOST_TEST(call->function == "mpi_send");
+  BOOST_TEST(call->arguments == std::vector<std::string>({"a(1,2)", "size(a)", "t"}));
+  BOOST_TEST(mpi_call_in("CHECK(MPI_Send(&Rows, 1));", Language::c)->arguments.front() == "&Rows");
+  BOOST_TEST(!mpi_call_in("MPI_Send(a, 1); MPI_Send(b, 1);", Language::c));
+  BOOST_TEST(!mpi_call_in("send(a, 1);", Language::c));
+}
+
 }  // namespace
 }  // namespace mpisan
