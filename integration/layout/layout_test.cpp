@@ -37,13 +37,13 @@ BOOST_AUTO_TEST_CASE(the_printed_c_code_sends_a_struct) {
   BOOST_TEST(layout(job, {"app", "point", "--language", "Fortran"}).says("types(1) = MPI_REAL"));
 }
 
-BOOST_AUTO_TEST_CASE(the_printed_fortran_code_sends_a_packed_type) {
+BOOST_AUTO_TEST_CASE(the_printed_fortran_code_sends_a_derived_type) {
   const Job job(mpi_libraries().back());
-  job.build(fixture("samples.F90"), {"-fpack-derived"});
+  job.build(fixture("samples.F90"));
   const Outcome printed = layout(job, {"./app", "TYPE(Sample)"});
-  BOOST_TEST(printed.says("type(sample): 52 bytes, 0 of them padding"), printed.output);
+  BOOST_TEST(printed.says("type(sample): 56 bytes, 4 of them padding"), printed.output);
   BOOST_TEST(printed.says("real(8), dimension(3)"));
-  send_with_printed_code(job, printed, fixture("samples.F90"), {"-fpack-derived"});
+  send_with_printed_code(job, printed, fixture("samples.F90"), {});
 }
 
 BOOST_AUTO_TEST_CASE(what_cannot_be_laid_out_gets_one_clear_message) {
