@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "runtime/datatypes/recent_typemaps.h"
 #include "sanitizer/extent/review.h"
 #include "sanitizer/typemap/build.h"
 
@@ -73,6 +74,13 @@ NewTypemap build_struct(const Construction& from, FunctionRef<const DatatypeStat
   return make_struct(fields, made);
 }
 
+// A library that disagrees on the size has built something else, and nobody knows what.
+TypemapPtr approved(NewTypemap type, MPI_Datatype handle) {
+  if (!type || type->size != reported_size(handle)) return nullptr;
+  review_extent(*type);
+  return type;
+}
+
 }  // namespace
 
 Bounds reported_bounds(MPI_Datatype handle) {
@@ -90,22 +98,20 @@ Offset reported_size(MPI_Datatype handle) {
 
 DatatypeState mirror_datatype(MPI_Datatype handle, const Construction& construction,
                               FunctionRef<const DatatypeState&(Count)> old_type, Site site) {
-  const Made made{reported_bounds(handle), site};
   DatatypeState state;
-  NewTypemap type;
   if (construction.combiner == Combiner::structure) {
-    type = build_struct(construction, old_type, made, state.operands);
-  } else {
-    const DatatypeState& old = old_type(0);
-    type = build_from(old.typemap, construction, made);
-    state.operands = old.operands;
-    state.committed = construction.combiner == Combiner::dup && old.committed;
+    const Made made{reported_bounds(handle), site};
+    state.typemap = approved(build_struct(construction, old_type, made, state.operands), handle);
+    return state;
   }
-  // A library that disagrees on the size has built something else, and nobody knows what.
-  if (type && type->size == reported_size(handle)) {
-    review_extent(*type);
-    state.typemap = std::move(type);
-  }
+  const DatatypeState& old = old_type(0);
+  state.operands = old.operands;
+  state.committed = construction.combiner == Combiner::dup && old.committed;
+  state.typemap = recall_typemap(construction, old.typemap.get(), site);
+  if (state.typemap) return state;
+  state.typemap =
+      approved(build_from(old.typemap, construction, {reported_bounds(handle), site}), handle);
+  if (state.typemap) remember_typemap(state.typemap);
   return state;
 }
 

@@ -114,7 +114,10 @@ struct Committed {
   DatatypeEntry* entry = nullptr;
 
   void before(Call& call, const MPI_Datatype* handle) {
-    if (call.reads(handle, 1, "datatype")) entry = call.datatype(*handle);
+    if (handle == nullptr)
+      call.object(null_pointer("datatype"));
+    else
+      entry = call.datatype(*handle);
   }
   // Committing again is legal while other threads use the datatype, so that must not write.
   void after(Call& /*call*/, const MPI_Datatype* /*handle*/) const {

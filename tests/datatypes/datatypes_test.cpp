@@ -100,6 +100,23 @@ BOOST_AUTO_TEST_CASE(a_datatype_freed_unseen_is_forgotten) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_site_gets_its_typemap_again_only_for_the_same_arguments) {
+  Workshop workshop;
+  const auto mirror = [&](MPI_Datatype old, MPI_Aint extent, Site site) {
+    const auto old_type = [&](Count) -> const DatatypeState& { return find_datatype(old).state; };
+    return mirror_datatype(workshop.resized(old, extent),
+                           {.combiner = Combiner::resized, .bounds = {0, extent}}, old_type, site)
+        .typemap;
+  };
+  const TypemapPtr first = mirror(MPI_INT, 8, {100});
+  BOOST_TEST(mirror(MPI_INT, 8, {100}) == first);
+  BOOST_TEST(mirror(MPI_INT, 8, {200})->built_at.return_address == 200);
+  BOOST_TEST(mirror(MPI_INT, 12, {100})->bounds.extent == 12);
+  BOOST_TEST(mirror(MPI_DOUBLE, 12, {100})->size == 8);
+  MPI_Datatype list = workshop.structure({{MPI_INT, 0}, {MPI_CHAR, 4}});
+  BOOST_TEST(mirror(list, 8, {100}).use_count() == 1);
+}
+
 BOOST_AUTO_TEST_CASE(sizes_past_32_bits_are_exact) {
   Workshop workshop;
   MPI_Datatype row = workshop.make(MPI_Type_contiguous, 1 << 30, MPI_DOUBLE);
