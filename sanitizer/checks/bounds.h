@@ -13,7 +13,12 @@ namespace mpisan {
 // The common case, in O(1): all of `span` lies in one place that permits the access.
 inline std::optional<Place> sound_place(Range span, Access access, const Caller& caller) {
   const std::optional<Place> place = place_of(span.begin, caller.stack_limit);
-  if (!place || place->may_be_device) return place;
+  if (!place) return place;
+  if (place->may_be_device) {
+    // A negative displacement can lead from the program's own object into such memory.
+    const std::optional<Place> last = place_of(span.end - 1, caller.stack_limit);
+    return last && !last->may_be_device && last->storage != Storage::mapped ? std::nullopt : place;
+  }
   const bool is_sound = place->bytes.contains(span) &&
                         (place->is_writable || access == Access::read) &&
                         shadow().is_clean(span, *place);
