@@ -1,0 +1,26 @@
+// A pending receive is written to a file.
+// expect: pending-buffer-access
+// ranks: 1
+// modes: asan valgrind
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+int main(int argc, char** argv) {
+  MPI_Init(&argc, &argv);
+  char *text = calloc(16, 1), other[16] = "greetings";
+  MPI_Request request;
+  MPI_Irecv(text, 16, MPI_CHAR, 0, 0, MPI_COMM_SELF, &request);
+  MPI_Send(other, 16, MPI_CHAR, 0, 0, MPI_COMM_SELF);
+#ifdef FIXED
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+#endif
+  FILE* sink = fopen("/dev/null", "w");
+  fwrite(text, 1, 16, sink);  // BUG
+  fclose(sink);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  free(text);
+  MPI_Finalize();
+  return 0;
+}
