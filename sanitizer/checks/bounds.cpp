@@ -21,6 +21,8 @@ class BoundsSearch {
   std::optional<BoundsFault> run() {
     std::optional<BoundsFault> found;
     for_each_explicit_part(transfer_.region, [&](const Part& part) {
+      if (!part.can_split) found = find_astray(part);
+      if (found) return Verdict::stop;
       if (is_plainly_sound(part.span)) return Verdict::accept;
       if (part.can_split) return Verdict::split;
       found = judge(part);
@@ -75,6 +77,18 @@ class BoundsSearch {
 
   std::optional<MemoryObject> object(Address address) const {
     return object_at(address, caller_.frame);
+  }
+
+  // A block that a displacement in elements has taken clean out of the buffer's object, or a part
+  // that only seems to be a device's. A pointer into the middle of an object proves nothing, since
+  // programs shift theirs to cancel a displacement.
+  std::optional<BoundsFault> find_astray(const Part& part) const {
+    const auto place = place_of(part.span.begin, caller_.stack_limit);
+    if (!place || !(transfer_.is_displaced() || place->may_be_device)) return std::nullopt;
+    if (place->may_be_device && part.region.type != transfer_.region.type) return std::nullopt;
+    const auto home = object(transfer_.buffer);
+    const bool is_astray = home && home->bytes.begin == transfer_.buffer && !home->bytes.overlaps(part.span);
+    return is_astray ? std::optional(overflow(part, *home)) : std::nullopt;
   }
 
   std::optional<BoundsFault> judge(const Part& part) const {

@@ -41,8 +41,10 @@ std::optional<Placement> place_parts(const Transfer& transfer, const Caller& cal
     const auto place = sound_place(part.span, transfer.access, caller);
     if (!place && part.can_split) return Verdict::split;
     if (!place) placement.reset();
-    if (place && !is_known(*place, part.span)) placement->kind = Placement::Kind::foreign;
-    return place ? Verdict::accept : Verdict::stop;
+    if (place && !is_known(*place, part.span)) {
+      placement->kind = place->may_be_device ? Placement::Kind::unsound : Placement::Kind::foreign;
+    }
+    return place && !place->may_be_device ? Verdict::accept : Verdict::stop;
   });
   return placement;
 }
@@ -91,6 +93,12 @@ class Acquittals {
       fault->object || fault->span.empty() ? Kind::buffer_overflow : Kind::invalid_buffer;
   if (is_new(kind, caller)) report_fact(*fault, transfer, caller);
   return std::nullopt;
+}
+
+DeclaredVerdict screen(const Transfer& transfer, const Caller& caller, const std::optional<Place>& place) {
+  const Address anchor = anchor_of(transfer);
+  const bool is_in_place = place && place->bytes.contains(anchor);
+  return screen_declaration(transfer, caller, is_in_place ? place->heap_block() : heap::find(anchor));
 }
 
 // Whether it found a mismatch.
@@ -189,27 +197,23 @@ void check_transfer(Transfer& transfer, const Caller& caller) {
   transfer.placement = {};
   const std::optional<Range> span = span_of(transfer.region);
   const auto place = span ? sound_place(*span, transfer.access, caller) : std::nullopt;
-  if (place && place->may_be_device) return;
+  const bool is_at_home = place && !(transfer.is_displaced() && !place->bytes.contains(transfer.buffer));
+  if (is_at_home && place->may_be_device && !heap::find(transfer.buffer)) return;
 
   DeclaredVerdict declared;
-  if (span) {
-    const Address anchor = anchor_of(transfer);
-    const bool is_in_place = place && place->bytes.contains(anchor);
-    declared = screen_declaration(transfer, caller,
-                                  is_in_place ? place->heap_block() : heap::find(anchor));
+  if (is_at_home && !place->may_be_device) [[likely]] {
+    declared = screen(transfer, caller, place);
+    const bool known = is_known(*place, *span);
+    transfer.placement = {known ? Placement::Kind::single : Placement::Kind::foreign, place->storage, *span, place->bytes};
   }
-  if (place && !declared.outgrown_object) [[likely]] {
-    transfer.placement = {
-        is_known(*place, *span) ? Placement::Kind::single : Placement::Kind::foreign,
-        place->storage,
-        {},
-        place->bytes};
-  } else if (const auto placement = check_bounds_exactly(transfer, caller)) {
-    transfer.placement = *placement;
-  } else {
-    return;
+  if (transfer.placement.kind == Placement::Kind::unsound || declared.outgrown_object) {
+    const bool is_screened = transfer.placement.kind != Placement::Kind::unsound;
+    transfer.placement = check_bounds_exactly(transfer, caller).value_or(Placement{});
+    if (transfer.placement.kind == Placement::Kind::unsound) return;
+    transfer.placement.span = *span;
+    // Only now: reading debug information maps files, perhaps where a freed buffer was.
+    if (!is_screened) declared = screen(transfer, caller, std::nullopt);
   }
-  transfer.placement.span = *span;
 
   const bool is_mismatched = declared.is_suspect && check_declared_type(transfer, caller);
   if (transfer.role == Role::argument) return;

@@ -23,6 +23,7 @@ mpisan_library(
         "//sanitizer/base",
         "//sanitizer/heap",
         "//sanitizer/shadow",
+        "//sanitizer/stack",
     ],
     alwayslink = True,
 )

@@ -11,12 +11,12 @@
 #include "sanitizer/base/next_symbol.h"
 #include "sanitizer/heap/freed_blocks.h"
 #include "sanitizer/shadow/shadow.h"
+#include "sanitizer/stack/machine.h"
 
 // Valgrind replaces every function called malloc or operator new, ours too, unless its symbol has
-// no size. So they are exported that way, and memcheck replaces the ones that we call.
-#define EXPORT_AS(symbol, function)                                                    \
-  asm(".globl " #symbol "\n.type " #symbol ", %function\n.set " #symbol ", " #function \
-      "\n.size " #symbol ", 0")
+// no size. So they are exported as bare jumps, and memcheck replaces the ones that we call.
+#define EXPORT_AS(symbol, function) \
+  asm(".pushsection .text\n.globl " #symbol "\n.type " #symbol ", %function\n" #symbol ": " MPISAN_JUMP " " #function "\n.popsection")
 
 #define INTERPOSE(Result, symbol, ...)                                     \
   static constinit NextSymbol<Result(__VA_ARGS__)> next_##symbol(#symbol); \

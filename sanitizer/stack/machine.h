@@ -9,6 +9,9 @@
 #error "mpisan knows the registers of x86-64 only: this file is the one to port"
 #endif
 
+// The assembler's unconditional jump.
+#define MPISAN_JUMP "jmp"
+
 // All that mpisan knows of the processor. Registers go by their DWARF numbers.
 namespace mpisan::machine {
 

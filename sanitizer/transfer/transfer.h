@@ -76,6 +76,9 @@ struct Transfer {
   // Placed by a displacement in bytes, which may lead into another object.
   bool has_explicit_displacement = false;
 
+  // A block of a v collective, which must lie in the same object as the buffer.
+  bool is_displaced() const { return region.origin != buffer && !has_explicit_displacement; }
+
   // What the checks found.
   Placement placement{};
   bool is_contested = false;  // It overlaps a loan, or another transfer of its call.

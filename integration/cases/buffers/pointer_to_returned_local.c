@@ -10,7 +10,7 @@ static __attribute__((noinline)) void prepare(int** result) {
 #ifdef FIXED
   static
 #endif
-  int values[4] = {1, 2, 3, 4};
+  int values[64] = {1, 2, 3, 4};
   *result = values;
 }
 
