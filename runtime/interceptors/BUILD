@@ -14,6 +14,7 @@ for_each_mpi(
         "//runtime/call:call",
         "//runtime/lifetime:lifetime",
         "//runtime/operations:operations",
+        "//runtime/windows:windows",
     ],
     visibility = ["//runtime:users"],
     deps = [

@@ -9,6 +9,7 @@ for_each_mpi(
     mpi_deps = [
         "//runtime/call:call",
         "//runtime/operations:operations",
+        "//runtime/windows:windows",
     ],
     visibility = ["//runtime:users"],
     deps = [

@@ -7,6 +7,7 @@
 
 #include "runtime/operations/attached_buffer.h"
 #include "runtime/operations/lifecycle.h"
+#include "runtime/windows/handle.h"
 #include "sanitizer/options/options.h"
 #include "sanitizer/report/reporter.h"
 
@@ -121,6 +122,7 @@ void report_leaks() {
   report_handles(Operators::table, Operators::noun);
   report_handles(Infos::table, Infos::noun);
   report_handles(Files::table, Files::noun, true);
+  report_handles(Windows::table, Windows::noun, true);
 }
 
 }  // namespace mpisan

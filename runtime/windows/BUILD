@@ -1,0 +1,13 @@
+load("//tools/bazel:rules.bzl", "for_each_mpi", "mpisan_library")
+
+for_each_mpi(
+    mpisan_library,
+    name = "windows",
+    srcs = glob(["*.cpp"]),
+    hdrs = glob(["*.h"]),
+    mpi_deps = [
+        "//runtime/call:call",
+        "//runtime/operations:operations",
+    ],
+    visibility = ["//runtime:users"],
+)
