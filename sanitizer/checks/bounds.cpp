@@ -34,7 +34,11 @@ class BoundsSearch {
   }
 
  private:
-  static bool is_unmapped(Address address) { return !find_mapping(address); }
+  // Reserved address space counts: touching it crashes just the same.
+  static bool is_unmapped(Address address) {
+    const auto mapping = find_mapping(address);
+    return !mapping || mapping->may_be_device;
+  }
 
   // On the stack and among globals, a sound place may still hold several variables.
   bool is_plainly_sound(Range span) const {

@@ -8,10 +8,8 @@
 #include "sanitizer/typemap/text.h"
 #include "tests/datatypes/library.h"
 
-namespace mpisan {
+namespace mpisan::samples {
 namespace {
-
-using namespace samples;
 
 bool packs_the_walked_bytes(MPI_Datatype handle, int count, Dice& dice) {
   const Typemap& type = typemap_of(handle);
@@ -152,4 +150,4 @@ BOOST_AUTO_TEST_CASE(operations_fit_by_the_standards_table) {
 }
 
 }  // namespace
-}  // namespace mpisan
+}  // namespace mpisan::samples

@@ -19,10 +19,9 @@ extern "C" int PMPI_Type_get_extent(MPI_Datatype type, MPI_Aint* lower_bound, MP
   return status;
 }
 
-namespace mpisan {
+namespace mpisan::samples {
 namespace {
 
-using namespace samples;
 using Opinion = ExtentReview::Opinion;
 
 Bounds bounds_of(const Opinion& opinion) { return {opinion.lower_bound, opinion.extent()}; }
@@ -198,4 +197,4 @@ BOOST_AUTO_TEST_CASE(ordinary_structs_are_never_in_dispute) {
 }
 
 }  // namespace
-}  // namespace mpisan
+}  // namespace mpisan::samples

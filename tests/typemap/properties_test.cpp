@@ -7,10 +7,8 @@
 #include "sanitizer/typemap/text.h"
 #include "tests/typemap/samples.h"
 
-namespace mpisan {
+namespace mpisan::samples {
 namespace {
-
-using namespace samples;
 
 struct Sample {
   TypemapPtr type;
@@ -169,4 +167,4 @@ BOOST_AUTO_TEST_CASE(explicit_parts_cover_all_data) {
 }
 
 }  // namespace
-}  // namespace mpisan
+}  // namespace mpisan::samples

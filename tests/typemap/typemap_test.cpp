@@ -10,10 +10,8 @@
 #include "sanitizer/typemap/text.h"
 #include "tests/typemap/samples.h"
 
-namespace mpisan {
+namespace mpisan::samples {
 namespace {
-
-using namespace samples;
 
 constexpr Count billion = 1'000'000'000;
 
@@ -193,4 +191,4 @@ BOOST_AUTO_TEST_CASE(text_reads_like_the_constructors) {
 }
 
 }  // namespace
-}  // namespace mpisan
+}  // namespace mpisan::samples
