@@ -72,9 +72,10 @@ Arguments Toolchain::compile_flags() const {
 
 Arguments Toolchain::asan_link_flags() const {
   if (!is_clang_) return {"-fsanitize=address"};
-  // The hooks override ASan's functions, which only works with its shared library.
+  // The hooks override ASan's functions, which only works with its shared library. Clang also
+  // links in helpers that nothing calls, whose imports would look like code that avoids the hooks.
   const Outcome folder = run_captured(driver_ + Arguments{"-print-runtime-dir"});
-  return {"-fsanitize=address", "-shared-libasan",
+  return {"-fsanitize=address", "-shared-libasan", "-Wl,--gc-sections",
           fmt::format("-Wl,-rpath,{}", trimmed(folder.output))};
 }
 

@@ -83,6 +83,8 @@ void MemcheckFilter::take(std::string_view line) {
     return offer_next();
   }
   const std::string_view body = body_of(line);
+  // UCX asks for huge pages, and does well without.
+  if (body == "WARNING: valgrind ignores shmget(shmflg) SHM_HUGETLB") return;
   if (paragraph_.empty() && !starts_invalid_access(body)) {
     for_user += line;
     return;

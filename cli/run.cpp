@@ -7,6 +7,7 @@
 #include "cli/installation.h"
 #include "sanitizer/base/text.h"
 #include "sanitizer/options/options.h"
+#include "sanitizer/process/preload.h"
 
 namespace mpisan {
 namespace {
@@ -100,11 +101,7 @@ Environment runtime_environment(const Launch& launch, const Program& program) {
   const std::string runtime = preloadable(runtime_for(family_for(launch, program)), environment);
   environment["LD_PRELOAD"] =
       joined_by_colons({program.shared_asan, environment_variable("LD_PRELOAD"), runtime});
-  if (!program.mpi) {
-    // A script may go on to start a program that was built with ASan.
-    environment["ASAN_OPTIONS"] =
-        joined_by_colons({"verify_asan_link_order=0", environment_variable("ASAN_OPTIONS")});
-  }
+  environment[preloaded_variable] = joined_by_colons({program.shared_asan, runtime});
   return environment;
 }
 

@@ -7,6 +7,9 @@ program particles
     sequence
     double precision :: u, v, w
     integer :: n
+#ifdef FIXED
+    integer :: padding = 0
+#endif
   end type
   integer :: rank, ierr
 
@@ -20,18 +23,12 @@ contains
   subroutine exchange()
     type(sample), allocatable :: samples(:)
     integer(MPI_ADDRESS_KIND) :: offsets(2) = [0, 24]
-    integer :: members, sample_type, i
+    integer :: sample_type, i
 
     allocate(samples(8))
     samples = [(sample(i, i, i, merge(i, 0, rank == 0)), i = 1, 8)]
-    call MPI_Type_create_struct(2, [3, 1], offsets, [MPI_DOUBLE_PRECISION, MPI_INTEGER], members, ierr)
-#ifdef FIXED
-    call MPI_Type_create_resized(members, 0_MPI_ADDRESS_KIND, &
-                                 int(storage_size(samples) / 8, MPI_ADDRESS_KIND), sample_type, ierr)
-    call MPI_Type_free(members, ierr)
-#else
-    sample_type = members
-#endif
+    call MPI_Type_create_struct(2, [3, 1], offsets, [MPI_DOUBLE_PRECISION, MPI_INTEGER], &
+                                sample_type, ierr)
     call MPI_Type_commit(sample_type, ierr)
 
     call MPI_Bcast(samples, 8, sample_type, 0, MPI_COMM_WORLD, ierr)

@@ -27,7 +27,8 @@ std::string uri_path(std::string_view path) {
 }
 
 // Code-review services match a file by its path from the root of the checkout.
-Json artifact(const std::string& path, const std::string& root) {
+Json artifact(const std::filesystem::path& file, const std::string& root) {
+  const std::string path = file.lexically_normal();
   if (path.starts_with('/') && !path.starts_with(root)) {
     return {{"uri", "file://" + uri_path(path)}};
   }

@@ -14,6 +14,7 @@
 #include "sanitizer/interposers/allocator.h"
 #include "sanitizer/loans/loans.h"
 #include "sanitizer/options/options.h"
+#include "sanitizer/process/preload.h"
 #include "sanitizer/report/reporter.h"
 #include "sanitizer/shadow/backends.h"
 #include "sanitizer/stack/stack.h"
@@ -42,6 +43,7 @@ void end_job(int status) {
   // Other ranks often have the same fault to report, and launchers drop what they have not read.
   constexpr useconds_t grace = 300'000;
   usleep(grace);
+  finish_reporting();
   int is_initialized = 0;
   int is_finalized = 0;
   PMPI_Initialized(&is_initialized);
@@ -57,6 +59,7 @@ void forget_job_in_child() {
 
 void prepare_job() {
   verify_linkage();
+  stop_preloading_children();
   job.counts_calls = options().verbosity > 0;
   if (std::exchange(job.process, getpid()) == 0)
     pthread_atfork(nullptr, nullptr, forget_job_in_child);

@@ -5,6 +5,7 @@
 #include "sanitizer/debuginfo/demangle.h"
 #include "sanitizer/debuginfo/image.h"
 #include "sanitizer/debuginfo/source_line.h"
+#include "sanitizer/stack/python.h"
 
 namespace mpisan {
 namespace {
@@ -40,6 +41,8 @@ std::string name_of(const Die& function) {
 
 void set_line(SourceLocation& location, const SourceLine& line) {
   location.file = line.file;
+  if (!line.file.empty() && !line.file.starts_with('/') && line.folder.starts_with('/'))
+    location.file = std::string(line.folder) + '/' + location.file;
   location.line = line.number;
 }
 
@@ -48,6 +51,11 @@ void set_line(SourceLocation& location, const SourceLine& line) {
 std::vector<SourceLocation> symbolize(Site site) {
   SourceLocation location;
   location.function = "??";
+  if (const PythonLine* line = python_line_at(site)) {
+    location.function = line->function;
+    set_line(location, {line->file, "", line->number});
+    return {location};
+  }
   const Module* module = module_at(site.return_address - 1);
   if (module == nullptr) return {location};
   location.module = module->path;

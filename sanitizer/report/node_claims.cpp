@@ -64,7 +64,7 @@ void NodeClaims::print_once(const Record& record, FunctionRef<void()> print) {
   if (!printed_elsewhere) print();
 }
 
-std::string NodeClaims::release() {
+std::string NodeClaims::collect_others() const {
   std::string lines;
   for (const Claim& claim : claims_) {
     RankSet others;
@@ -76,12 +76,10 @@ std::string NodeClaims::release() {
       }
       close(peer);
     }
-    close(claim.socket);
     if (!others.runs().empty()) {
       lines += fmt::format("=={}==mpisan: the same {}\n", others.text(), claim.summary);
     }
   }
-  claims_.clear();
   return lines;
 }
 

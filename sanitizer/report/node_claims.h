@@ -17,8 +17,8 @@ class NodeClaims {
   // Calls `print` unless another rank has already printed this finding.
   void print_once(const Record& record, FunctionRef<void()> print);
 
-  // Gives the claims up, and returns a line for each finding that other ranks had too.
-  std::string release();
+  // A line for each finding of ours that other ranks have had too, since the last call.
+  std::string collect_others() const;
 
  private:
   struct Claim {

@@ -90,8 +90,8 @@ class Outputs {
     }
   }
 
-  void finish() {
-    if (const std::string lines = claims_.release(); !lines.empty()) print(lines);
+  void finish() const {
+    if (const std::string lines = claims_.collect_others(); !lines.empty()) print(lines);
   }
 
  private:
@@ -139,8 +139,8 @@ Outcome publish_if_new(const Finding& finding, const std::vector<Site>& stack, b
 }
 
 [[noreturn]] void end_job() {
-  finish_reporting();
   if (const auto ender = job_ender.load()) ender(options().exitcode);
+  finish_reporting();
   _exit(options().exitcode);
 }
 

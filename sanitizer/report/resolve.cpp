@@ -19,11 +19,8 @@ std::vector<Place> users_frames(const std::vector<Site>& stack) {
   for (const Site site : stack) {
     for (const SourceLocation& location : symbolize(site)) {
       if (!location.is_users) continue;
-      const bool is_main = location.function == "main";
-      // A Fortran compiler writes a main of its own around the main program.
-      if (is_main && location.language == Language::fortran && !places.empty()) return places;
       places.push_back(place_of(location));
-      if (is_main || places.size() == most_frames) return places;
+      if (location.function == "main" || places.size() == most_frames) return places;
     }
   }
   if (places.empty() && !stack.empty()) places.push_back(place_of(symbolize(stack[0]).back()));

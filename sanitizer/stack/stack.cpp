@@ -1,14 +1,9 @@
 #include "sanitizer/stack/stack.h"
 
-#include <dlfcn.h>
-#include <strings.h>
-
-#include <string>
-
-#include "sanitizer/base/grow_only_map.h"
-#include "sanitizer/process/module.h"
 #include "sanitizer/process/peek.h"
 #include "sanitizer/stack/activation.h"
+#include "sanitizer/stack/bindings.h"
+#include "sanitizer/stack/python.h"
 #include "sanitizer/stack/step.h"
 
 namespace mpisan {
@@ -27,32 +22,9 @@ std::optional<Address> saved_at(Step::Place place, const Frame& frame, Address c
   return slot ? peek_word(*slot) : std::nullopt;
 }
 
-// A profiling tool defines MPI_X in order to call PMPI_X: no other function has such a twin.
-bool is_in_profiling_wrapper(Address code) {
-  Dl_info symbol{};
-  if (dladdr(pointer_to(code), &symbol) == 0 || symbol.dli_sname == nullptr ||
-      strncasecmp(symbol.dli_sname, "mpi_", 4) != 0)
-    return false;
-  const std::string twin = (symbol.dli_sname[0] == 'M' ? "P" : "p") + std::string(symbol.dli_sname);
-  if (dlsym(RTLD_DEFAULT, twin.c_str()) != nullptr) return true;
-  dlerror();  // The failure is not the program's to find.
-  return false;
-}
-
-[[gnu::noinline]] bool classify_as_binding(Site site) {
-  const Address call = site.return_address - 1;
-  const Module* module = module_at(call);
-  return module != nullptr &&
-         (module->owner == Module::Owner::mpi || is_in_profiling_wrapper(call));
-}
-
-constinit GrowOnlyMap<bool> bindings;
-
-bool is_binding(Site site) {
-  if (const bool* known = bindings.find(site.return_address)) return *known;
-  // Not under the map's lock: a library's constructor may call MPI with the loader's lock held.
-  const bool binding = classify_as_binding(site);
-  return bindings.find_or_add(site.return_address, [&] { return binding; });
+[[gnu::noinline]] Frame with_python_line(Frame frame) {
+  if (const std::vector<Site> lines = python_stack(1); !lines.empty()) frame.site = lines[0];
+  return frame;
 }
 
 Activation activation_of(const Frame& frame) {
@@ -104,14 +76,20 @@ std::optional<Frame> caller_of(const Frame& frame) {
 }
 
 UserFrame user_frame(const Frame& frame) {
-  if (!is_binding(frame.site)) return {frame, false};
+  const Binding binding = binding_at(frame.site);
+  if (binding == Binding::none) return {frame, false};
+  if (binding == Binding::python) return {with_python_line(frame), true};
   std::optional<Frame> current = frame;
   for (int depth = 0; depth < max_binding_frames && (current = caller_of(*current)); ++depth)
-    if (!is_binding(current->site)) return {*current, true};
+    if (binding_at(current->site) == Binding::none) return {*current, true};
   return {frame, true};
 }
 
 std::vector<Site> backtrace(const Frame& frame) {
+  if (python_line_at(frame.site) != nullptr) {
+    std::vector<Site> lines = python_stack(max_backtrace);
+    return !lines.empty() && lines[0] == frame.site ? lines : std::vector{frame.site};
+  }
   std::vector<Site> sites;
   for (std::optional<Frame> current = frame; current && sites.size() < max_backtrace;
        current = caller_of(*current))

@@ -1,0 +1,23 @@
+load("//tools/bazel:rules.bzl", "mpisan_test")
+
+DATA = glob(["programs/**"]) + [
+    "//docs:kinds",
+    "//docs:manual",
+    "//examples:demo_files",
+]
+
+mpisan_test(
+    name = "tools_test",
+    timeout = "long",
+    srcs = [
+        "command_test.cpp",
+        "expect.h",
+        "reports_test.cpp",
+    ],
+    data = DATA,
+    deps = [
+        "//integration/harness:job",
+        "//sanitizer/base",
+        "//sanitizer/report:kinds",
+    ],
+)
