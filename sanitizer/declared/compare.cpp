@@ -34,6 +34,14 @@ Fit fit_on_pointer(const Primitive& primitive, const DeclaredType& pointer) {
   return means_target ? Fit::differs : Fit::agrees;
 }
 
+// `&text` or a `char**` as MPI_CHAR. A struct that is sent as characters may well hold pointers.
+bool mistakes_pointer_for_text(const Primitive& primitive, const Leaf& leaf) {
+  const DeclaredType* target = leaf.type->element;
+  return primitive.representation != Representation::bytes && leaf.member == nullptr &&
+         leaf.type->kind == TypeKind::pointer && target != nullptr &&
+         target->kind == TypeKind::character;
+}
+
 Fit fit_on_number(const Primitive& primitive, const DeclaredType& type) {
   const bool is_real = primitive.representation == Representation::floating;
   if (is_real != (type.kind == TypeKind::floating) || primitive.size != type.size)
@@ -54,7 +62,7 @@ Fit fit_on_leaf(const Primitive& primitive, Address address, const Leaf& leaf) {
     const bool is_text = is_bytes || primitive.representation == Representation::character;
     return is_text && !is_at_start ? Fit::agrees : Fit::differs;
   }
-  if (is_bytes) return Fit::agrees;
+  if (is_bytes) return mistakes_pointer_for_text(primitive, leaf) ? Fit::differs : Fit::agrees;
   switch (leaf.type->kind) {
     case TypeKind::opaque:
       return Fit::agrees;
@@ -85,7 +93,10 @@ class Comparison {
   bool visit_copies(const Typemap& type, Address origin, Count count) {
     const Range first = type.true_span.shifted(origin);
     if (type.uniform != nullptr) {
-      if (stands_for_bytes(*type.uniform) && !declared_.element->holds_an_owner) return true;
+      const DeclaredType& element = *declared_.element;
+      if (stands_for_bytes(*type.uniform) && !element.holds_an_owner &&
+          element.kind != TypeKind::pointer)
+        return true;
       // On an array of one basic type, the first element speaks for all. The check of alignment
       // is the one to see a stride that ends in mid-element.
       const Range span = repeated_span(first, count, type.bounds.extent);

@@ -138,7 +138,7 @@ void check_builds(const std::string& compiler, const std::string& fixture,
 
 BOOST_AUTO_TEST_CASE(variables_of_c) {
   check_builds("gcc", "variables.c",
-               {{"-O0", "-gdwarf-4"}, {"-O2"}, {"-O0", "-gz", "-gsplit-dwarf"}});
+               {{"-O0", "-gdwarf-4"}, {"-O2"}, {"-O2", "-flto"}, {"-O0", "-gz", "-gsplit-dwarf"}});
   check_builds("clang", "variables.c", {{"-O0"}, {"-O2", "-gdwarf-4"}});
 }
 
