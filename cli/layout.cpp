@@ -51,8 +51,8 @@ std::string table_of(const DeclaredType& record, Language language) {
 std::string describe(const NamedRecord& record, Language code_language) {
   const std::vector<StructPlan> plans = plan_datatypes(*record.type, code_language);
   std::string text;
-  for (auto plan = plans.rbegin(); plan != plans.rend(); ++plan)
-    text += table_of(*plan->record, record.language) + "\n";
+  for (const StructPlan& plan : plans)
+    text.insert(0, table_of(*plan.record, record.language) + "\n");
   if (plans.back().entries.empty())
     return text + "It has no member that a datatype could describe.\n";
   const bool is_fortran = code_language == Language::fortran;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,9 @@ std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string_view base_name(std::string_view path);
 std::string_view without_byte_order_mark(std::string_view text);
+
+// "1 byte", "28 bytes".
+std::string bytes_text(std::int64_t bytes);
 
 // The pieces between separators, as they stand: "a,,b" has three.
 std::vector<std::string_view> split(std::string_view text, char separator);

@@ -107,8 +107,4 @@ std::string element_text(const Element& element, const Region& region, const Buf
   return text;
 }
 
-std::string bytes_text(Offset bytes) {
-  return fmt::format("{} byte{}", bytes, bytes == 1 ? "" : "s");
-}
-
 }  // namespace mpisan

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sanitizer/base/memory_object.h"
+#include "sanitizer/base/text.h"
 #include "sanitizer/debuginfo/variable.h"
 #include "sanitizer/report/finding.h"
 #include "sanitizer/transfer/transfer.h"
@@ -36,8 +37,5 @@ Note datatype_note(const Region& region);
 
 // "element 8 of 8, member 2 (MPI_INTEGER), bytes 224 to 227", counted from the buffer's object.
 std::string element_text(const Element& element, const Region& region, const Buffer& buffer);
-
-// "1 byte", "28 bytes".
-std::string bytes_text(Offset bytes);
 
 }  // namespace mpisan

@@ -69,14 +69,17 @@ std::vector<SourceLocation> symbolize(Site site) {
   const bool in_users_module = module->owner == Module::Owner::user;
   if (in_users_module) {
     set_line(location, line_of_code(image.unit_at(code), code));
-    const std::vector<Die> scopes = image.scopes_at(code);
-    for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope) {
-      if (scope->tag() == DW_TAG_lexical_block) continue;
+    std::vector<Die> scopes = image.scopes_at(code);
+    std::reverse(scopes.begin(), scopes.end());
+    for (const Die& scope : scopes) {
+      // With the main program inlined into it, the launcher's frame is the user's.
+      if (scope.tag() == DW_TAG_lexical_block || (is_fortran_launcher(scope) && !locations.empty()))
+        continue;
       SourceLocation& added = locations.emplace_back(location);
-      if (std::string name = name_of(*scope); !name.empty()) added.function = std::move(name);
-      added.language = scope->language();
-      added.is_users = !is_fortran_launcher(*scope);
-      set_line(location, line_of_call(*scope));
+      if (std::string name = name_of(scope); !name.empty()) added.function = std::move(name);
+      added.language = scope.language();
+      added.is_users = !is_fortran_launcher(scope);
+      set_line(location, line_of_call(scope));
     }
   }
   if (locations.empty()) locations.push_back(location);

@@ -131,17 +131,17 @@ Type read_array(const Die& die, int depth) {
   }
   const std::vector<Die> dimensions = dimensions_of(die);
   if (dimensions.empty() || die.has(DW_AT_byte_stride)) return opaque("array");
-  for (auto dimension = dimensions.rbegin(); dimension != dimensions.rend(); ++dimension) {
-    if (dimension->has(DW_AT_byte_stride)) return opaque("array");
-    const std::optional<Offset> first = dimension->has(DW_AT_lower_bound)
-                                            ? dimension->constant(DW_AT_lower_bound)
+  for (const Die& dimension : dimensions) {
+    if (dimension.has(DW_AT_byte_stride)) return opaque("array");
+    const std::optional<Offset> first = dimension.has(DW_AT_lower_bound)
+                                            ? dimension.constant(DW_AT_lower_bound)
                                             : Offset{die.language() == Language::fortran};
-    const std::optional<Offset> last = dimension->constant(DW_AT_upper_bound);
-    std::optional<Count> length = dimension->constant(DW_AT_count);
+    const std::optional<Offset> last = dimension.constant(DW_AT_upper_bound);
+    std::optional<Count> length = dimension.constant(DW_AT_count);
     if (Offset difference = 0; first && last && !__builtin_sub_overflow(*last, *first, &difference))
       length = std::min(difference, max_object_size) + 1;
     Type level = array_of(*element, length, first.value_or(1));
-    level.die = *dimension;
+    level.die = dimension;
     element = &keep(std::move(level));
   }
   // A SIMD register's type says little about its lanes.
@@ -292,7 +292,7 @@ std::vector<Die> dimensions_of(const Die& array) {
     if (child.tag() != DW_TAG_subrange_type || dimensions.size() == max_rank) return {};
     dimensions.push_back(child);
   }
-  if (array.language() == Language::fortran) std::reverse(dimensions.begin(), dimensions.end());
+  if (array.language() != Language::fortran) std::reverse(dimensions.begin(), dimensions.end());
   return dimensions;
 }
 

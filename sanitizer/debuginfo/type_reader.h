@@ -22,7 +22,7 @@ inline const Type& as_type(const DeclaredType* part) { return static_cast<const 
 // An absent or damaged entry gives an opaque type.
 const Type& type_of(const Die& die);
 
-// The entries of an array's dimensions, slowest first.
+// The entries of an array's dimensions, fastest first.
 std::vector<Die> dimensions_of(const Die& array);
 
 }  // namespace mpisan

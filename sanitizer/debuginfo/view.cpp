@@ -187,7 +187,7 @@ void ViewFinder::visit_descriptor(const Type& type, const Location& location, co
   if (!data || *data <= 0 || (!element.leads_elsewhere && !zone_.contains(*data))) return;
   ArrayShape shape = shape_of(element, *evaluator_);
   const std::vector<Die> dimensions = dimensions_of(type.die);
-  for (auto die = dimensions.rbegin(); die != dimensions.rend() && shape.size; ++die) {
+  for (auto die = dimensions.begin(); die != dimensions.end() && shape.size; ++die) {
     const std::optional<Dimension> dimension = evaluate_dimension(*die, location, *evaluator_);
     const auto stride = evaluator_->value_of(*die, DW_AT_byte_stride, location);
     // A section with gaps, or an array of some extension of the type, is no array of `element`.

@@ -6,6 +6,7 @@
 
 #include <cstdlib>
 
+#include "sanitizer/base/text.h"
 #include "sanitizer/declared/disagreement.h"
 #include "sanitizer/declared/mpi_names.h"
 #include "sanitizer/declared/picture.h"
@@ -17,19 +18,29 @@ namespace {
 using Cause = Disagreement::Cause;
 using TypeKind = DeclaredType::Kind;
 
-std::string bytes_text(Offset bytes) {
-  return fmt::format("{} byte{}", bytes, bytes == 1 ? "" : "s");
-}
-
 std::string distance_text(Offset late_by) {
   return bytes_text(std::abs(late_by)) + (late_by > 0 ? " late" : " early");
 }
 
 std::string meaning_of(const Primitive& primitive) {
-  constexpr std::array words{"raw datum",   "character",      "signed integer", "unsigned integer",
+  // In the order of Representation.
+  constexpr std::array words{"plain byte",  "character",      "signed integer", "unsigned integer",
                              "real number", "complex number", "logical"};
   return fmt::format("{} of {}", words.at(static_cast<std::size_t>(primitive.representation)),
                      bytes_text(primitive.size));
+}
+
+std::string meaning_of(const DeclaredType& type) {
+  const auto like = [&](Representation representation) {
+    return meaning_of(Primitive{"", representation, type.size});
+  };
+  if (type.kind == TypeKind::character) return like(Representation::character);
+  if (type.kind == TypeKind::signed_integer) return like(Representation::signed_integer);
+  if (type.kind == TypeKind::unsigned_integer) return like(Representation::unsigned_integer);
+  if (type.kind == TypeKind::floating) return like(Representation::floating);
+  if (type.kind == TypeKind::complex) return like(Representation::complex);
+  if (type.kind == TypeKind::logical) return like(Representation::logical);
+  return "record with padding there";
 }
 
 std::string with_article(const std::string& noun) {
@@ -85,7 +96,7 @@ class Writer {
     if (found_.cause == Cause::stride)
       return fmt::format("give the vector a stride of {} with MPI_Type_create_hvector",
                          bytes_text(record_.size));
-    const std::string resize =
+    std::string resize =
         fmt::format("resize the datatype to {} with MPI_Type_create_resized", record_.size);
     const bool can_pad = found_.step > record_.size && found_.step < 2 * record_.size;
     if (can_pad)
@@ -238,9 +249,9 @@ class Writer {
       for (Note& note : indirection_notes(type, part)) finding.notes.push_back(std::move(note));
       return finding;
     }
-    finding.notes.push_back({"cause", fmt::format("{} is {}, which {} ({}) is not", primitive.name,
+    finding.notes.push_back({"cause", fmt::format("{} is {}, but {} is {}", primitive.name,
                                                   with_article(meaning_of(primitive)), type.name,
-                                                  bytes_text(type.size))});
+                                                  with_article(meaning_of(type)))});
     if (record_.kind == TypeKind::record)
       finding.notes.push_back(picture(transfer_.region,
                                       found_.declared.element_start(found_.address), found_.address,

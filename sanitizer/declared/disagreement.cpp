@@ -127,6 +127,36 @@ bool may_describe_more_than_pointee(const Transfer& transfer, const Variable& va
   return transfer.region.type->has_explicit_parts && found.address > first_copy.begin;
 }
 
+// Whether the distance between the datatype's repeats is at fault. `found` has the first element
+// that differs, if there is one.
+bool blame_step(const Transfer& transfer, const Variable& variable, Range span,
+                Disagreement& found) {
+  const Region& region = transfer.region;
+  const Offset lowest = region.type->true_span.begin;
+  const bool differs = found.primitive != nullptr && found.cause == Cause::representation;
+  // A block of a v collective was put in its place by the extent, counted from the buffer.
+  const bool is_displaced = transfer.steps_by_extent && region.origin != transfer.buffer &&
+                            variable.bytes.contains(transfer.buffer + lowest);
+  const Address start = is_displaced ? transfer.buffer : region.origin;
+  const bool spans_records = found.declared.element_start(span.end - 1) > start + lowest;
+  if (!spans_records || (differs && stands_for_bytes(*found.primitive))) return false;
+  const auto step =
+      find_bad_step(*region.type, start, region.count > 1 || is_displaced, found.declared);
+  if (!step || !(differs || drifts(*step, found.declared))) return false;
+  if (!differs) {
+    const Address second = step->start + step->step + step->type->true_span.begin;
+    const auto element = first_element_touching(region, {second, span.end});
+    if (!element) return false;
+    found.primitive = element->type;
+    found.address = element->bytes.begin;
+  }
+  found.cause = step->cause;
+  found.stepping = step->type;
+  found.start = step->start;
+  found.step = step->step;
+  return true;
+}
+
 std::optional<Disagreement> compare_elements(const Transfer& transfer, const Variable& variable) {
   const Region& region = transfer.region;
   const std::optional<Range> reach = region.type->span_of(region.count);
@@ -134,44 +164,19 @@ std::optional<Disagreement> compare_elements(const Transfer& transfer, const Var
   const Range span = reach->shifted(region.origin).intersection(variable.bytes);
   if (span.empty()) return std::nullopt;
   const DeclaredArray whole{variable.element, variable.bytes};
-  const std::optional<Misfit> misfit = first_misfit(region, whole);
-  const bool differs = misfit && misfit->fit == Fit::differs;
-
-  // A block of a v collective was put in its place by the extent, counted from the buffer.
-  const bool is_displaced = transfer.steps_by_extent && region.origin != transfer.buffer &&
-                            whole.bytes.contains(transfer.buffer + region.type->true_span.begin);
-  const Address start = is_displaced ? transfer.buffer : region.origin;
   Disagreement found{.declared = whole.narrowed_to(span)};
-  const bool is_record = found.declared.element->kind == TypeKind::record;
-  if (misfit) {
-    found.cause = differs ? Cause::representation : Cause::signedness;
+  if (const std::optional<Misfit> misfit = first_misfit(region, whole)) {
+    found.cause = misfit->fit == Fit::differs ? Cause::representation : Cause::signedness;
     found.primitive = misfit->primitive;
     found.address = misfit->address;
   }
-  const bool spans_records =
-      found.declared.element_start(span.end - 1) > start + region.type->true_span.begin;
-  const auto step =
-      is_record && spans_records && !(misfit && stands_for_bytes(*misfit->primitive))
-          ? find_bad_step(*region.type, start, region.count > 1 || is_displaced, found.declared)
-          : std::nullopt;
-  if (step && (differs || drifts(*step, found.declared))) {
-    const Address second = step->start + step->step + step->type->true_span.begin;
-    if (!differs) {
-      const auto element = first_element_touching(region, {second, span.end});
-      if (!element) return std::nullopt;
-      found.primitive = element->type;
-      found.address = element->bytes.begin;
-    }
-    found.cause = step->cause;
-    found.stepping = step->type;
-    found.start = step->start;
-    found.step = step->step;
-  } else if (differs && is_record) {
+  const bool is_record = found.declared.element->kind == TypeKind::record;
+  if (is_record && !blame_step(transfer, variable, span, found) && found.primitive != nullptr &&
+      found.cause == Cause::representation)
     blame_member(region, found);
-  } else if (!misfit || (!differs && transfer.role == Transfer::Role::argument)) {
+  if (found.primitive == nullptr || may_describe_more_than_pointee(transfer, variable, found) ||
+      (found.cause == Cause::signedness && transfer.role == Transfer::Role::argument))
     return std::nullopt;
-  }
-  if (may_describe_more_than_pointee(transfer, variable, found)) return std::nullopt;
   return found;
 }
 

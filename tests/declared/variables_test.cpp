@@ -42,9 +42,10 @@ TypemapPtr primitive_named(std::string_view name) {
 }
 
 std::optional<Range> block_at(Address address) {
-  for (auto block = session.blocks.rbegin(); block != session.blocks.rend(); ++block)
-    if (block->contains(address)) return *block;
-  return std::nullopt;
+  std::optional<Range> latest;
+  for (const Range block : session.blocks)
+    if (block.contains(address)) latest = block;
+  return latest;
 }
 
 // The comment of the nearest frame that has one.

@@ -4,6 +4,7 @@
 ! modes: asan valgrind run
 ! flags: -O2
 ! says: 'levels'
+! says run: allocated at optimised_allocatable_as_real.F90:17
 ! says: use MPI_DOUBLE_PRECISION
 program optimised_allocatable_as_real
   use mpi
