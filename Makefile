@@ -26,8 +26,8 @@ test-full:
 
 # Slow: packages, other build systems, a build from a clone, and the HTML report in a browser.
 test-packages:
-	@tools/prerequisites build demo test packages
-	@tools/test //integration/tools:packages_test
+	@tools/prerequisites build demo test package packages
+	@tools/test --test_env=HOME --test_env=CHECKOUT="$(CURDIR)" //integration/tools:packages_test
 
 lint:
 	@tools/prerequisites build test lint
@@ -37,6 +37,7 @@ install: all
 	@packaging/install $(TREE) "$(DESTDIR)$(PREFIX)"
 
 package: all
+	@tools/prerequisites package
 	@packaging/package $(TREE) dist
 
 clean:

@@ -30,7 +30,9 @@ bool names_no_file(const Arguments& command) {
 
 std::string family_of_wrapper(const std::string& wrapper) {
   if (run_captured({wrapper, "--showme:version"}).says("Open MPI")) return "openmpi";
-  return run_captured({wrapper, "-link_info"}).says("-lmpi") ? "mpich" : "";
+  const Outcome link = run_captured({wrapper, "-link_info"});
+  if (!link.says("-lmpi")) return "";
+  return !link.says("-lmpich") && is_installed("mpich-abi") ? "mpich-abi" : "mpich";
 }
 
 Toolchain::Toolchain(const Arguments& command) : driver_{require_program(command[0])} {

@@ -27,7 +27,7 @@ class Toolchain {
   bool is_clang_ = false;
 };
 
-// "openmpi", "mpich", or "" for anything else.
+// One of mpi_families, or "" for anything else.
 std::string family_of_wrapper(const std::string& wrapper);
 
 // For a program, before its own libraries, so that the runtime comes before MPI. The wrapper is

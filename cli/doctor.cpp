@@ -78,7 +78,7 @@ class Trial {
 void examine_family(const std::string& family, Trial& trial) {
   fmt::print("\n{}\n", family);
   const auto mpi = find_mpi(shared_libraries(runtime_for(family)));
-  say("library", mpi ? mpi->path : "not found: load its module, or add it to LD_LIBRARY_PATH");
+  say("library", mpi ? mpi->path : "not on the loader's path");
   if (!mpi) return;
   const auto wrapper = find_wrapper("mpicc", family);
   const bool has_asan = describe_wrapper("C", wrapper);

@@ -64,6 +64,20 @@ std::string ElfFile::interpreter() const {
   return "";
 }
 
+bool ElfFile::needs(std::string_view library) const {
+  return any_section(elf_, [&](Elf_Scn* section, const GElf_Shdr& header) {
+    Elf_Data* entries = header.sh_type == SHT_DYNAMIC ? elf_getdata(section, nullptr) : nullptr;
+    GElf_Dyn entry;
+    for (int i = 0; gelf_getdyn(entries, i, &entry) != nullptr; ++i) {
+      if (entry.d_tag == DT_NEEDED &&
+          string_at(elf_, header.sh_link, entry.d_un.d_val) == library) {
+        return true;
+      }
+    }
+    return false;
+  });
+}
+
 bool ElfFile::has_section(std::string_view name) const {
   std::size_t names = 0;
   return elf_getshdrstrndx(elf_, &names) == 0 &&

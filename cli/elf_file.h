@@ -21,6 +21,8 @@ class ElfFile {
   int machine() const;
   // The dynamic loader that it names: empty if it is linked statically.
   std::string interpreter() const;
+  // Whether it asks for this shared library itself.
+  bool needs(std::string_view library) const;
   bool has_section(std::string_view name) const;
   bool defines_function(std::string_view name) const;
   // The symbols that it takes from shared libraries.

@@ -25,22 +25,23 @@ std::string installed_file(std::string_view name) {
   return path;
 }
 
+bool is_installed(std::string_view family) { return std::filesystem::exists(runtime_path(family)); }
+
 std::vector<std::string> installed_families() {
   std::vector<std::string> families;
-  for (const char* family : {"openmpi", "mpich"}) {
-    if (std::filesystem::exists(runtime_path(family))) families.emplace_back(family);
+  for (const std::string& family : mpi_families) {
+    if (is_installed(family)) families.push_back(family);
   }
   return families;
 }
 
 std::string runtime_for(const std::string& family) {
-  std::string path = runtime_path(family);
-  if (!std::filesystem::exists(path)) {
+  if (!is_installed(family)) {
     throw std::runtime_error(fmt::format(
         "there is no runtime for {} in {}: build one with 'make install MPICC=/path/to/its/mpicc'",
         family, library_directory()));
   }
-  return path;
+  return runtime_path(family);
 }
 
 }  // namespace mpisan

@@ -7,6 +7,7 @@
 #include "cli/compile.h"
 #include "cli/doctor.h"
 #include "cli/explain.h"
+#include "cli/installation.h"
 #include "cli/layout.h"
 #include "cli/reference.h"
 #include "cli/report/report.h"
@@ -89,7 +90,7 @@ class CommandLine {
 
   void add_mpi_option(CLI::App* command) {
     command->add_option("--mpi", launch_.mpi_family, "The MPI family, where mpisan cannot tell it")
-        ->check(CLI::IsMember({"openmpi", "mpich"}));
+        ->check(CLI::IsMember(mpi_families));
   }
 
   // A command that is followed by another program's command line.

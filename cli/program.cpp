@@ -31,6 +31,16 @@ std::string_view obstacle_in(const ElfFile& file, const std::string& path) {
   return "";
 }
 
+std::string family_of(const SharedLibrary& mpi, const std::string& program_name) {
+  for (const std::string& family : installed_families()) {
+    if (ElfFile(runtime_for(family)).needs(mpi.name)) return family;
+  }
+  throw std::runtime_error(fmt::format(
+      "'{}' uses {}, and no runtime in {} was built for it: build one with 'make install "
+      "MPICC=/path/to/its/mpicc'",
+      program_name, mpi.path, library_directory()));
+}
+
 }  // namespace
 
 std::optional<SharedLibrary> find_mpi(const std::vector<SharedLibrary>& libraries) {
@@ -57,10 +67,7 @@ Program inspect_program(const std::string& name) {
 
   program.libraries = shared_libraries(program.path);
   program.mpi = find_mpi(program.libraries);
-  if (program.mpi) {
-    const bool is_open_mpi = ElfFile(program.mpi->path).defines_function("ompi_mpi_init");
-    program.mpi_family = is_open_mpi ? "openmpi" : "mpich";
-  }
+  if (program.mpi) program.mpi_family = family_of(*program.mpi, name);
   bool mpi_came_first = false;
   for (const SharedLibrary& library : program.libraries) {
     if (library.path.empty() && !library.name.starts_with(runtime_prefix)) {

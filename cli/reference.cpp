@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/explain.h"
+#include "cli/installation.h"
 #include "cli/process.h"
 #include "cli/report/report.h"
 #include "sanitizer/options/options.h"
@@ -75,7 +76,7 @@ _mpisan() {{
   case $command/$previous/$current in
     /*) words='{} --help --version' ;;
     */--format/*) words='{}' ;;
-    */--mpi/*) words='openmpi mpich' ;;
+    */--mpi/*) words='{}' ;;
 {}    explain/*) words='{}' ;;
     compile/compile/mpi*) words=$(compgen -c -- "$current") ;;
   esac
@@ -83,7 +84,8 @@ _mpisan() {{
 }}
 complete -o default -F _mpisan mpisan
 )sh",
-                     command_line(names), command_line(report_formats()), flag_cases,
+                     command_line(names), command_line(report_formats()),
+                     command_line(mpi_families), flag_cases,
                      command_line({kind_names.begin(), kind_names.end()}));
 }
 

@@ -35,18 +35,23 @@ std::string family_of_an_argument(const Arguments& command) {
   return "";
 }
 
-std::string family_of_launcher() {
+// How the names of the families begin whose launcher this may be.
+std::string_view launchers_family() {
   if (!environment_variable("OMPI_COMM_WORLD_SIZE").empty()) return "openmpi";
   return environment_variable("MPI_LOCALNRANKS").empty() ? "" : "mpich";
 }
 
 // A wrong guess does no harm: a runtime refuses an MPI library that it was not built for.
-std::string first_usable_family() {
+std::string likeliest_family() {
   for (const std::string& family : installed_families()) {
-    if (find_mpi(shared_libraries(runtime_for(family)))) return family;
+    if (family.starts_with(launchers_family()) && find_mpi(shared_libraries(runtime_for(family)))) {
+      return family;
+    }
   }
   throw std::runtime_error(
-      fmt::format("found no MPI library that a runtime in {} was built for", library_directory()));
+      fmt::format("found no MPI library for this job that a runtime in {} was built for: add its "
+                  "folder to LD_LIBRARY_PATH",
+                  library_directory()));
 }
 
 std::string family_for(const Launch& launch, const Program& program) {
@@ -59,8 +64,7 @@ std::string family_for(const Launch& launch, const Program& program) {
   }
   std::string family = launch.mpi_family;
   if (family.empty()) family = family_of_an_argument(launch.command);
-  if (family.empty()) family = family_of_launcher();
-  return family.empty() ? first_usable_family() : family;
+  return family.empty() ? likeliest_family() : family;
 }
 
 // The loader splits LD_PRELOAD at spaces and skips what it then cannot find, but it does not split

@@ -52,6 +52,8 @@ std::string installed_tree() {
 std::string mpisan_command() { return data_file("packaging/tree/bin/mpisan"); }
 
 std::string mpi_tool(const std::string& name, const std::string& mpi) {
+  const std::filesystem::path named_wrapper = environment_variable("MPICC");
+  if (named_wrapper.has_parent_path()) return named_wrapper.parent_path() / name;
   return find_program(name + "." + mpi).value_or(name);
 }
 

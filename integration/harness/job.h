@@ -22,7 +22,7 @@ std::string data_file(const std::string& path);
 std::string installed_tree();
 std::string mpisan_command();
 
-// That library's mpicc, mpicxx, mpif90 or mpirun.
+// That library's mpicc, mpicxx, mpif90 or mpirun: beside MPICC, if the build was given one.
 std::string mpi_tool(const std::string& name, const std::string& mpi);
 
 // A scratch folder in which to build one program and run it.

@@ -21,3 +21,23 @@ mpisan_test(
         "//sanitizer/report:kinds",
     ],
 )
+
+mpisan_test(
+    name = "packages_test",
+    timeout = "eternal",
+    srcs = [
+        "expect.h",
+        "packages_test.cpp",
+    ],
+    data = DATA,
+    # It reads the checkout, and starts Bazel itself.
+    tags = [
+        "external",
+        "local",
+        "manual",
+    ],
+    deps = [
+        "//integration/harness:job",
+        "//sanitizer/base",
+    ],
+)
