@@ -6,19 +6,17 @@ load("//tools/bazel:rules.bzl", "mpisan_binary")
     mpisan_binary(
         name = "libmpisan-{}.so".format(mpi),
         linkopts = [
-            # Bazel adds -lstdc++ in spite of -static-libstdc++, so the archive must come first.
-            "-Wl,--as-needed,-l:libstdc++.a",
             "-Wl,--version-script=$(location //runtime:exports.lds)",
             "-Wl,-soname,libmpisan-{}.so".format(mpi),
             "-Wl,-z,defs",
             "-Wl,-z,nodelete",
-            "-Wl,--gc-sections",
         ],
         linkshared = True,
         visibility = ["//visibility:public"],
         deps = [
             "//runtime:exports.lds",
             "//runtime/interceptors:interceptors_" + mpi,
+            "//tools/libraries:portable",
         ],
     )
     for mpi in MPI_LIBRARIES

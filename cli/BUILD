@@ -95,10 +95,6 @@ mpisan_binary(
         "reference.h",
     ],
     copts = COMMAND_COPTS,
-    linkopts = [
-        "-Wl,--as-needed,-l:libstdc++.a",
-        "-static-libgcc",
-    ],
     deps = [
         ":explain",
         ":layout",
@@ -106,5 +102,6 @@ mpisan_binary(
         "//cli/report",
         "//sanitizer/base",
         "//tools/libraries:fmt",
+        "//tools/libraries:portable",
     ],
 )

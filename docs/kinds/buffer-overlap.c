@@ -2,6 +2,7 @@
 // expect: buffer-overlap
 // ranks: 2
 // modes: asan valgrind run
+// status: nonzero
 #include <mpi.h>
 
 int main(int argc, char** argv) {

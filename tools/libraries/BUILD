@@ -25,3 +25,15 @@ mpisan_library(
     defines = ["BOOST_TEST_DYN_LINK"],
     linkopts = ["-lboost_unit_test_framework"],
 )
+
+# For what is installed: it must start where the C++ library and glibc are older than here.
+mpisan_library(
+    name = "portable",
+    srcs = ["older_glibc.cpp"],
+    linkopts = [
+        # Bazel adds -lstdc++ in spite of -static-libstdc++, so the archive must come first.
+        "-Wl,--as-needed,-l:libstdc++.a",
+        "-Wl,--gc-sections",
+    ],
+    alwayslink = True,
+)
