@@ -210,6 +210,8 @@ class Search {
     else if (!local.is_dummy_argument() ||
              (target->kind != Kind::array && target->kind != Kind::record))
       return;
+    // These are named in the same statement as the buffer, and look like integers.
+    if (target->name == "MPI_Status" || target->name == "MPI_Request") return;
     View& view = add_storage(root_of(local, frame), {address_, zone_->end},
                              shape_of(*target, frame.evaluator));
     view.source = Source::bystander;

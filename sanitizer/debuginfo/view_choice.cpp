@@ -66,7 +66,8 @@ class Judge {
   int depth_of_helpers(const View& best) const {
     int depth = best.variable.depth;
     const auto passes_it_on = [&](const View& view) {
-      return view.is_parameter && view.variable.depth == depth;
+      return view.is_parameter && view.variable.depth == depth &&
+             (!view.is_lost || best.scope == nullptr);
     };
     while (std::any_of(evidence_.views.begin(), evidence_.views.end(), passes_it_on)) ++depth;
     return depth;
