@@ -15,3 +15,9 @@ for_each_mpi(
         "//sanitizer/shadow",
     ],
 )
+
+filegroup(
+    name = "table_sources",
+    srcs = ["request.cpp"],
+    visibility = ["//tests/memory:__pkg__"],
+)

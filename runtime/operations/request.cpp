@@ -1,7 +1,7 @@
 #include "runtime/operations/request.h"
 
-#include "sanitizer/base/grow_only_map.h"
 #include "sanitizer/base/pool.h"
+#include "sanitizer/base/sparse_array.h"
 
 namespace mpisan::requests {
 namespace {
@@ -13,20 +13,30 @@ struct Requests {
   static MPI_Request null() { return MPI_REQUEST_NULL; }
 };
 
-// A handle value. The libraries reuse them, so there are about as many as were ever pending at
-// once.
-struct Slot {
-  std::atomic<Request*> request{nullptr};
-  std::atomic<Address> retired_at{0};
+// What a handle value stands for: a request, or else the site that retired its last one.
+class Slot {
+ public:
+  Request* request() const {
+    const Address word = word_.load(std::memory_order_acquire);
+    return word > 0 ? pointer_to<Request>(word) : nullptr;
+  }
+  Site retired_at() const { return {std::max<Address>(-word_.load(std::memory_order_relaxed), 0)}; }
+
+  void hold(Request* request) { word_.store(address_of(request), std::memory_order_release); }
+  void retire(Site site) { word_.store(-site.return_address, std::memory_order_relaxed); }
+
+ private:
+  std::atomic<Address> word_;
 };
 
-constinit GrowOnlyMap<Slot> slots;
+// Indexed by the handle itself, so that requests made in a row have their slots in a row. MPICH
+// numbers them; Open MPI's are the addresses of objects over 128 bytes long.
+constexpr int handle_shift = std::is_pointer_v<MPI_Request> ? 7 : 0;
+constinit SparseArray<Slot, address_bits - handle_shift> slots;
 constinit Lock lock;
 constinit Pool<Request> pool;
 
-Slot& slot_of(MPI_Request handle) {
-  return slots.find_or_add(key_of(handle), [] { return Slot{}; });
-}
+std::uint64_t index_of(MPI_Request handle) { return key_of(handle) >> handle_shift; }
 
 // A request of its own that is complete already, with the shared one's status. Only operations
 // with MPI_PROC_NULL and sends complete at once, and a send's status says nothing.
@@ -46,22 +56,18 @@ MPI_Request make_stand_in() {
 }
 
 // A request that still holds the slot is being retired by another thread, or else was completed
-// where we could not see.
-void take_over(Slot& slot, Request* request) {
-  Request* former = nullptr;
-  {
+// where we could not see. False if the handle is a shared one that another request holds.
+bool claim(MPI_Request handle, Request* request) {
+  Slot* slot = slots.find_or_make(index_of(handle));
+  Request* unwanted = request;
+  if (slot != nullptr) {
     const Guard guard(lock);
-    former = slot.request.load(std::memory_order_relaxed);
-    slot.request.store(request, std::memory_order_release);
-    if (former == nullptr || former->is_being_completed.load()) return;
+    unwanted = slot->request();
+    if (unwanted != nullptr && is_shared_request(handle)) return false;
+    slot->hold(request);
+    if (unwanted == nullptr || unwanted->is_being_completed.load()) return true;
   }
-  destroy(former);
-}
-
-bool claim(Slot& slot, Request* request) {
-  const Guard guard(lock);
-  if (slot.request.load(std::memory_order_relaxed) != nullptr) return false;
-  slot.request.store(request, std::memory_order_release);
+  destroy(unwanted);
   return true;
 }
 
@@ -81,48 +87,43 @@ void destroy(Request* request) {
 
 void enter(MPI_Request* handle, Request* request) {
   if (*handle == MPI_REQUEST_NULL) return destroy(request);
-  Slot& slot = slot_of(*handle);
-  if (claim(slot, request)) [[likely]]
+  if (claim(*handle, request)) [[likely]]
     return;
-  if (!is_shared_request(*handle)) return take_over(slot, request);
   PMPI_Wait(handle, MPI_STATUS_IGNORE);
   *handle = make_stand_in();
-  take_over(slot_of(*handle), request);
+  claim(*handle, request);
 }
 
 Request* find(Call& call, MPI_Request handle) {
   if (handle == MPI_REQUEST_NULL) return nullptr;
-  const Slot* slot = slots.find(key_of(handle));
-  if (Request* request =
-          slot == nullptr ? nullptr : slot->request.load(std::memory_order_acquire)) {
-    return request;
-  }
+  const Slot* slot = slots.find(index_of(handle));
+  if (Request* request = slot == nullptr ? nullptr : slot->request()) return request;
   HandleLife life;
-  if (slot != nullptr) life.freed = {"a wait, a test or MPI_Request_free", {slot->retired_at}};
+  if (slot != nullptr) life.freed = {"a wait, a test or MPI_Request_free", slot->retired_at()};
   call.admit<Requests>(handle, &life, "request");
   return nullptr;
 }
 
 void rename(MPI_Request old_handle, MPI_Request* handle) {
-  Slot* slot = slots.find(key_of(old_handle));
-  if (Request* request = slot == nullptr ? nullptr : slot->request.exchange(nullptr))
+  Slot* slot = slots.find(index_of(old_handle));
+  if (Request* request = slot == nullptr ? nullptr : slot->request()) {
+    slot->retire({});
     enter(handle, request);
+  }
 }
 
 void retire(MPI_Request handle, Request* request, const Origin& by) {
-  Slot& slot = *slots.find(key_of(handle));
-  slot.retired_at.store(by.site.return_address, std::memory_order_relaxed);
+  Slot& slot = *slots.find(index_of(handle));
   {
     const Guard guard(lock);
-    if (slot.request.load(std::memory_order_relaxed) == request)
-      slot.request.store(nullptr, std::memory_order_relaxed);
+    if (slot.request() == request) slot.retire(by.site);
   }
   destroy(request);
 }
 
 void for_each(FunctionRef<void(Request&)> visit) {
-  slots.for_each([&](std::uint64_t /*key*/, Slot& slot) {
-    if (Request* request = slot.request.load()) visit(*request);
+  slots.for_each([&](const Slot& slot) {
+    if (Request* request = slot.request()) visit(*request);
   });
 }
 

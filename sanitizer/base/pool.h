@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <new>
 #include <utility>
 
@@ -11,7 +12,8 @@ class Pool {
  public:
   T* make() {
     static_assert(sizeof(T) >= sizeof(Spare));
-    if (spare_ == nullptr) return new T();
+    if (spare_ == nullptr) [[unlikely]]
+      refill();
     return new (std::exchange(spare_, spare_->next)) T();
   }
 
@@ -24,7 +26,19 @@ class Pool {
   struct Spare {
     Spare* next;
   };
+
+  // Many at once, without malloc's header on each. The first is never used, so that a leak checker
+  // finds a pointer to the start of each batch.
+  [[gnu::noinline]] void refill() {
+    constexpr std::size_t batch = 64;
+    T* objects = static_cast<T*>(::operator new(batch * sizeof(T)));
+    batches_ = new (objects) Spare{batches_};
+    for (std::size_t index = batch - 1; index > 0; --index)
+      spare_ = new (&objects[index]) Spare{spare_};
+  }
+
   Spare* spare_ = nullptr;
+  Spare* batches_ = nullptr;
 };
 
 }  // namespace mpisan

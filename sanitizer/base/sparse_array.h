@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstddef>
@@ -33,6 +34,17 @@ class SparseArray {
     if (index >> index_bits != 0) return nullptr;
     if (Middle* middle = make(top_[top_index(index)])) make((*middle)[middle_index(index)]);
     return find(index);
+  }
+
+  // Visits each element of each leaf that has been made.
+  template <class Visitor>
+  void for_each(const Visitor& visit) const {
+    for (const Middle* middle : top_) {
+      if (middle == nullptr) continue;
+      for (Leaf* leaf : *middle) {
+        if (leaf != nullptr) std::for_each(leaf->begin(), leaf->end(), visit);
+      }
+    }
   }
 
   // Elements whose indices agree above this are neighbours in memory.

@@ -91,7 +91,8 @@ class BoundsSearch {
     if (!place || !(transfer_.is_displaced() || place->may_be_device)) return std::nullopt;
     if (place->may_be_device && part.region.type != transfer_.region.type) return std::nullopt;
     const auto home = object(transfer_.buffer);
-    const bool is_astray = home && home->bytes.begin == transfer_.buffer && !home->bytes.overlaps(part.span);
+    const bool is_astray =
+        home && home->bytes.begin == transfer_.buffer && !home->bytes.overlaps(part.span);
     return is_astray ? std::optional(overflow(part, *home)) : std::nullopt;
   }
 

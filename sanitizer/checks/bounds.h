@@ -10,7 +10,13 @@
 // Whether each byte of a transfer lies in a live object, and in the one that it belongs to.
 namespace mpisan {
 
-// The common case, in O(1): all of `span` lies in one place that permits the access.
+// The common case, in O(1): all of `span` lies in one place, which permits the access.
+inline bool is_sound(Range span, Access access, const Place& place) {
+  return place.bytes.contains(span) && (place.is_writable || access == Access::read) &&
+         shadow().is_clean(span, place);
+}
+
+// That place, or one that may be a device's and so is past judging.
 inline std::optional<Place> sound_place(Range span, Access access, const Caller& caller) {
   const std::optional<Place> place = place_of(span.begin, caller.stack_limit);
   if (!place) return place;
@@ -19,10 +25,7 @@ inline std::optional<Place> sound_place(Range span, Access access, const Caller&
     const std::optional<Place> last = place_of(span.end - 1, caller.stack_limit);
     return last && !last->may_be_device && last->storage != Storage::mapped ? std::nullopt : place;
   }
-  const bool is_sound = place->bytes.contains(span) &&
-                        (place->is_writable || access == Access::read) &&
-                        shadow().is_clean(span, *place);
-  return is_sound ? place : std::nullopt;
+  return is_sound(span, access, *place) ? place : std::nullopt;
 }
 
 struct BoundsFault {

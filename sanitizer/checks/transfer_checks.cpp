@@ -5,6 +5,7 @@
 
 #include "sanitizer/base/grow_only_map.h"
 #include "sanitizer/base/immortal.h"
+#include "sanitizer/base/sparse_array.h"
 #include "sanitizer/checks/bounds.h"
 #include "sanitizer/checks/definedness.h"
 #include "sanitizer/checks/describe.h"
@@ -95,10 +96,69 @@ class Acquittals {
   return std::nullopt;
 }
 
-DeclaredVerdict screen(const Transfer& transfer, const Caller& caller, const std::optional<Place>& place) {
+bool is_at_home(const Transfer& transfer, const Place& place) {
+  return !transfer.is_displaced() || place.bytes.contains(transfer.buffer);
+}
+
+// Field by field: a copy of what was just written stalls the processor.
+void settle_in(Transfer& transfer, Range span, const Place& place) {
+  Placement& placement = transfer.placement;
+  placement.kind = is_known(place, span) ? Placement::Kind::single : Placement::Kind::foreign;
+  placement.storage = place.storage;
+  placement.span.begin = span.begin;
+  placement.span.end = span.end;
+  placement.place.begin = place.bytes.begin;
+  placement.place.end = place.bytes.end;
+}
+
+bool place_quickly(Transfer& transfer, const Caller& caller) {
+  // Below these bounds the span's arithmetic cannot overflow.
+  constexpr Range modest{-(Offset{1} << 30), Offset{1} << 30};
+  const auto& [origin, count, type] = transfer.region;
+  if (!modest.contains(count) || !modest.contains(type->bounds.extent) ||
+      !modest.contains(type->size) || !modest.contains(type->true_span) ||
+      origin >> address_bits != 0) {
+    return false;
+  }
+  const Offset last = (count - 1) * type->bounds.extent;
+  const Range span{origin + type->true_span.begin + std::min<Offset>(last, 0),
+                   origin + type->true_span.end + std::max<Offset>(last, 0)};
+  const Place place = recent_place_of(span.begin, caller.stack_limit);
+  if (!is_sound(span, transfer.access, place) || !is_at_home(transfer, place)) return false;
+  settle_in(transfer, span, place);
+  return true;
+}
+
+// Whether the transfer is in memory that may be looked at.
+bool place_exactly(Transfer& transfer, const Caller& caller) {
+  transfer.placement = check_bounds_exactly(transfer, caller).value_or(Placement{});
+  if (transfer.placement.kind == Placement::Kind::unsound) return false;
+  transfer.placement.span = *span_of(transfer.region);
+  return true;
+}
+
+[[gnu::noinline]] bool place_afresh(Transfer& transfer, const Caller& caller) {
+  transfer.placement = {};
+  const std::optional<Range> span = span_of(transfer.region);
+  const auto place = span ? sound_place(*span, transfer.access, caller) : std::nullopt;
+  if (place && place->may_be_device) {
+    return heap::find(transfer.buffer) && place_exactly(transfer, caller);
+  }
+  if (!place || !is_at_home(transfer, *place)) return place_exactly(transfer, caller);
+  settle_in(transfer, *span, *place);
+  return true;
+}
+
+DeclaredVerdict screen(const Transfer& transfer, const Caller& caller) {
+  const Placement& placement = transfer.placement;
+  if (placement.kind == Placement::Kind::single && placement.storage != Storage::heap) {
+    return screen_declaration(transfer, caller, std::nullopt);
+  }
   const Address anchor = anchor_of(transfer);
-  const bool is_in_place = place && place->bytes.contains(anchor);
-  return screen_declaration(transfer, caller, is_in_place ? place->heap_block() : heap::find(anchor));
+  if (placement.kind == Placement::Kind::single && placement.place.contains(anchor)) {
+    return screen_declaration(transfer, caller, Range{placement.place.begin, placement.place.end});
+  }
+  return screen_declaration(transfer, caller, heap::find(anchor));
 }
 
 // Whether it found a mismatch.
@@ -126,6 +186,9 @@ DeclaredVerdict screen(const Transfer& transfer, const Caller& caller, const std
 void check_layout(const Transfer& transfer, const Caller& caller) {
   if (const Typemap* disputed = disputed_datatype(transfer))
     report_extent(*disputed, transfer, caller);
+  const Region& region = transfer.region;
+  const Alignment& alignment = region.type->alignment;
+  if (alignment.holds_at(region.origin) && alignment.survives(region.type->bounds.extent)) return;
   if (const auto element = first_misaligned_element(transfer.region)) [[unlikely]] {
     if (is_new(Kind::misaligned_element, caller)) {
       report_fact(MisalignedElement{*element}, transfer, caller);
@@ -194,26 +257,11 @@ void check_many(std::span<Transfer> transfers, const Caller& caller) {
 }  // namespace
 
 void check_transfer(Transfer& transfer, const Caller& caller) {
-  transfer.placement = {};
-  const std::optional<Range> span = span_of(transfer.region);
-  const auto place = span ? sound_place(*span, transfer.access, caller) : std::nullopt;
-  const bool is_at_home = place && !(transfer.is_displaced() && !place->bytes.contains(transfer.buffer));
-  if (is_at_home && place->may_be_device && !heap::find(transfer.buffer)) return;
-
-  DeclaredVerdict declared;
-  if (is_at_home && !place->may_be_device) [[likely]] {
-    declared = screen(transfer, caller, place);
-    const bool known = is_known(*place, *span);
-    transfer.placement = {known ? Placement::Kind::single : Placement::Kind::foreign, place->storage, *span, place->bytes};
-  }
-  if (transfer.placement.kind == Placement::Kind::unsound || declared.outgrown_object) {
-    const bool is_screened = transfer.placement.kind != Placement::Kind::unsound;
-    transfer.placement = check_bounds_exactly(transfer, caller).value_or(Placement{});
-    if (transfer.placement.kind == Placement::Kind::unsound) return;
-    transfer.placement.span = *span;
-    // Only now: reading debug information maps files, perhaps where a freed buffer was.
-    if (!is_screened) declared = screen(transfer, caller, std::nullopt);
-  }
+  if (!place_quickly(transfer, caller) && !place_afresh(transfer, caller)) return;
+  // Only now: reading debug information maps files, perhaps where a freed buffer was.
+  const DeclaredVerdict declared = screen(transfer, caller);
+  const bool was_exact = transfer.placement.place.empty();
+  if (declared.outgrown_object && !was_exact && !place_exactly(transfer, caller)) return;
 
   const bool is_mismatched = declared.is_suspect && check_declared_type(transfer, caller);
   if (transfer.role == Role::argument) return;

@@ -9,3 +9,9 @@ mpisan_library(
         "//sanitizer/base",
     ],
 )
+
+filegroup(
+    name = "table_sources",
+    srcs = ["heap_index.cpp"],
+    visibility = ["//tests/memory:__pkg__"],
+)

@@ -166,7 +166,7 @@ auto first_answer(const Search& search) {
 
 // Complemented, so that a leak checker does not take them for pointers that keep a block alive.
 struct RecentBlocks {
-  std::array<Range, 4> hidden{};
+  std::array<Range, 8> hidden{};
   unsigned next = 0;
 };
 constinit thread_local RecentBlocks recent;
@@ -190,14 +190,14 @@ std::optional<Block> remove(Address begin) {
   return first_answer([&](auto& level) { return level.remove(begin); });
 }
 
-std::optional<Range> find_recent(Address address) {
+Range find_recent(Address address) {
   for (Range& hidden : recent.hidden) {
     const Range block = complement(hidden);
     if (!block.contains(address)) continue;
     if (with_level(block, [&](auto& level) { return level.holds(block); })) return block;
     hidden = {};
   }
-  return std::nullopt;
+  return {};
 }
 
 std::optional<Range> find(Address address) {

@@ -24,7 +24,8 @@ std::optional<Block> remove(Address begin);
 std::optional<Range> find(Address address);
 
 // The same for blocks that this thread found lately only: a few nanoseconds, hit or miss.
-std::optional<Range> find_recent(Address address);
+// Empty on a miss, since an optional would not be returned in registers.
+Range find_recent(Address address);
 
 // The block that ends just before `address`, if no other block can lie there.
 std::optional<Range> find_just_before(Address address);

@@ -15,8 +15,9 @@
 
 // Valgrind replaces every function called malloc or operator new, ours too, unless its symbol has
 // no size. So they are exported as bare jumps, and memcheck replaces the ones that we call.
-#define EXPORT_AS(symbol, function) \
-  asm(".pushsection .text\n.globl " #symbol "\n.type " #symbol ", %function\n" #symbol ": " MPISAN_JUMP " " #function "\n.popsection")
+#define EXPORT_AS(symbol, function)                                                    \
+  asm(".pushsection .text\n.globl " #symbol "\n.type " #symbol ", %function\n" #symbol \
+      ": " MPISAN_JUMP " " #function "\n.popsection")
 
 #define INTERPOSE(Result, symbol, ...)                                     \
   static constinit NextSymbol<Result(__VA_ARGS__)> next_##symbol(#symbol); \

@@ -47,3 +47,9 @@ mpisan_library(
         "//conditions:default": [],
     }),
 )
+
+filegroup(
+    name = "table_sources",
+    srcs = ["loans.cpp"] + glob(["*.h"]),
+    visibility = ["//tests/memory:__pkg__"],
+)

@@ -35,8 +35,8 @@ struct OwningFrame {
 struct Loan
     : boost::intrusive::set_base_hook<boost::intrusive::optimize_size<true>,
                                       boost::intrusive::link_mode<boost::intrusive::normal_link>> {
+  Range span;  // Beside the tree's links, so that a search reads one cache line of each loan.
   LoanTerms terms;
-  Range span;
   OwningFrame frame;
   std::uint64_t checksum = 0;
   std::unique_ptr<TagRecord> tag;

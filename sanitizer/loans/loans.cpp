@@ -27,6 +27,13 @@ struct Ledger {
   Pool<Loan> pool;
   std::array<LoanIndex, 3> by_use;  // Apart, so that many sends of one buffer never meet.
 
+  std::atomic<Count> open_loans{0};  // Changed under the lock, and read without.
+
+  void enter(Loan& loan) {
+    index(loan.terms.use).add(loan);
+    open_loans.store(open_loans.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  }
+
   LoanIndex& index(Use use) { return by_use[static_cast<std::size_t>(use)]; }
 
   template <class Predicate>
@@ -41,6 +48,7 @@ struct Ledger {
     if (loan.is_void) return;
     loan.is_void = true;
     index(loan.terms.use).remove(loan);
+    open_loans.store(open_loans.load(std::memory_order_relaxed) - 1, std::memory_order_relaxed);
     if (loan.is_tagged) shadow().untag(loan.terms.region, loan.access(), loan.tag.get(), is_live);
   }
 };
@@ -175,7 +183,7 @@ Loan* open_loan(const Transfer& transfer, const Caller& caller, Use use) {
   loan.is_on_stack = is_on_stack;
   // Bytes that two receives claim have been reported, and memcheck could not restore them twice.
   loan.is_tagged = use != Use::kept && !transfer.is_contested;
-  ledger->index(use).add(loan);
+  ledger->enter(loan);
   if (loan.is_tagged) loan.tag = shadow().tag(transfer.region, loan.access(), caller.function);
   return &loan;
 }
@@ -237,6 +245,8 @@ void Loans::abandon() {
 }
 
 void check_against_loans(Transfer& transfer, const Caller& caller) {
+  transfer.is_contested = false;
+  if (ledger->open_loans.load(std::memory_order_relaxed) == 0) return;
   std::optional<OverlapWithLoan> found;
   {
     // Past this many loans whose spans interleave with the transfer's, we say nothing.

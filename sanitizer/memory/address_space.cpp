@@ -122,7 +122,7 @@ Table& shared_table() {
 }
 
 struct RecentGlobals {
-  std::array<Mapping, 2> mappings{};
+  std::array<Mapping, 4> mappings{};
   unsigned next = 0;
 };
 constinit thread_local RecentGlobals recent;
@@ -156,11 +156,11 @@ std::optional<Mapping> find_mapping(Address address) {
   return mapping;
 }
 
-std::optional<Mapping> find_recent_global(Address address) {
+const Mapping* find_recent_global(Address address) {
   for (const Mapping& mapping : recent.mappings) {
-    if (mapping.bytes.contains(address)) return mapping;
+    if (mapping.bytes.contains(address)) return &mapping;
   }
-  return std::nullopt;
+  return nullptr;
 }
 
 }  // namespace mpisan

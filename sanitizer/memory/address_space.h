@@ -23,7 +23,7 @@ struct Mapping {
 std::optional<Mapping> find_mapping(Address address);
 
 // Only among the globals that this thread found lately: a few nanoseconds.
-std::optional<Mapping> find_recent_global(Address address);
+const Mapping* find_recent_global(Address address);
 
 // Reads the table again, for a verdict that is to be reported.
 void refresh_mappings();

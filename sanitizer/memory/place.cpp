@@ -41,15 +41,19 @@ bool is_own_stack(const Mapping& mapping) { return mapping.bytes.contains(thread
 
 }  // namespace
 
-std::optional<Place> place_of(Address address, Address stack_limit) {
+Place recent_place_of(Address address, Address stack_limit) {
   const Range stack = thread_stack();
-  const bool is_on_own_stack = stack.contains(address) && stack.contains(stack_limit);
-  if (is_on_own_stack && address >= stack_limit) {
-    return Place{{stack_limit, stack.end}, Storage::stack};
+  if (stack.contains(stack_limit) && Range{stack_limit, stack.end}.contains(address)) {
+    return {{stack_limit, stack.end}, Storage::stack};
   }
-  if (const auto block = heap::find_recent(address)) return Place{*block, Storage::heap};
-  if (const auto segment = find_recent_global(address)) return place_in(*segment);
-  return search(address, is_on_own_stack);
+  if (const Mapping* segment = find_recent_global(address)) return place_in(*segment);
+  return {heap::find_recent(address), Storage::heap};
+}
+
+std::optional<Place> place_of(Address address, Address stack_limit) {
+  if (const Place place = recent_place_of(address, stack_limit); !place.bytes.empty()) return place;
+  const Range stack = thread_stack();
+  return search(address, stack.contains(address) && stack.contains(stack_limit));
 }
 
 Fault why_no_place(Address address) {

@@ -53,6 +53,7 @@ mpisan_library(
         "-O2",
         "-fno-exceptions",
         "-fno-stack-protector",
+        "-fomit-frame-pointer",
     ],
     deps = ["//sanitizer/base"],
 )

@@ -18,7 +18,9 @@ bool is_load_from_pending_send(std::uintptr_t address, std::size_t size) {
     return mpisan::asan::is_wholly_loadable(*reinterpret_cast<const std::uint8_t*>(
         (byte >> mpisan::asan::granule_bits) + mpisan_asan_shadow_offset));
   };
-  return size <= 16 && is_loadable(address) && is_loadable(address + size - 1);
+  const bool is_in_one_granule = address % 8 + size <= 8;
+  return is_loadable(address) && (is_in_one_granule || (size <= 16 && is_loadable(address + 8) &&
+                                                        is_loadable(address + size - 1)));
 }
 
 bool has_tags() { return mpisan_asan_tagged_loans.load(std::memory_order_relaxed) != 0; }
@@ -29,13 +31,15 @@ bool has_tags() { return mpisan_asan_tagged_loans.load(std::memory_order_relaxed
   mpisan_asan_judge(address, size, direction, __builtin_return_address(0), __builtin_dwarf_cfa(), \
                     *static_cast<void**>(__builtin_frame_address(0)))
 
-#define REPORT_HOOK(name, direction, size, parameters, arguments)                     \
-  void name parameters {                                                              \
-    static constinit NextSymbol<decltype(name)> next(#name);                          \
-    if ((direction) == Direction::load && is_load_from_pending_send(address, size)) { \
-      return;                                                                         \
-    }                                                                                 \
-    if (JUDGE(address, size, direction) != 0) next.get() arguments;                   \
+// The legal load is told apart first, in a function that needs no frame.
+#define REPORT_HOOK(name, direction, size, parameters, arguments)                    \
+  [[gnu::noinline]] static void judge##name parameters {                             \
+    static constinit NextSymbol<void parameters> next(#name);                        \
+    if (JUDGE(address, size, direction) != 0) next.get() arguments;                  \
+  }                                                                                  \
+  void name parameters {                                                             \
+    if ((direction) != Direction::load || !is_load_from_pending_send(address, size)) \
+      judge##name arguments;                                                         \
   }
 
 #define REPORT_HOOKS(suffix, size, parameters, arguments)                                         \

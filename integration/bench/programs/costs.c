@@ -3,15 +3,13 @@
  * Usage: costs [NAME...]
  * Prints "name<TAB>value". Times are nanoseconds of the process's own processor time, the best of
  * several batches; the rest are bytes. */
-#include <malloc.h>
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <time.h>
 
-enum { BATCHES = 7, MIB = 1 << 20, SIDE = 64 };
+enum { BATCHES = 7, MIB = 1 << 20, SIDE = 128 };
 
 static double nanoseconds(void) {
   struct timespec now;
@@ -30,8 +28,11 @@ static double nanoseconds(void) {
   return best
 
 static double bytes_in_use(void) {
-  const struct mallinfo2 heap = mallinfo2();
-  return (double)heap.uordblks + (double)heap.hblkhd;
+  double pages = 0;
+  FILE* statm = fopen("/proc/self/statm", "r");
+  if (fscanf(statm, "%*f %lf", &pages) != 1) abort();
+  fclose(statm);
+  return pages * 4096;
 }
 
 static double *heap;
@@ -66,7 +67,7 @@ static double malloc_and_free(void) {
 }
 
 static double billion_blocks_bytes(void) {
-  enum { TYPES = 1000 };
+  enum { TYPES = 20000 };
   static MPI_Datatype types[TYPES];
   const double before = bytes_in_use();
   for (int i = 0; i < TYPES; i++) {
@@ -80,11 +81,10 @@ static double billion_blocks_bytes(void) {
 
 static MPI_Request requests[100000];
 
-/* Cancelled receives keep the library's own matching out of the figure. The buffers come in a
- * scattered order. */
-static void post(int count) {
+/* Cancelled receives keep the library's own matching out of the figure. */
+static void post(int count, long step) {
   for (int i = 0; i < count; i++) {
-    MPI_Irecv(&heap[i * 7919L % count], 1, MPI_DOUBLE, 0, 0, MPI_COMM_SELF, &requests[i]);
+    MPI_Irecv(&heap[i * step % count], 1, MPI_DOUBLE, 0, 0, MPI_COMM_SELF, &requests[i]);
   }
 }
 
@@ -93,39 +93,39 @@ static void withdraw(int count) {
   MPI_Waitall(count, requests, MPI_STATUSES_IGNORE);
 }
 
-static double pending(int count) { RETURN_BEST_TIME(100000 / count, count, post(count); withdraw(count)); }
-static double pending_1000(void) { return pending(1000); }
-static double pending_100000(void) { return pending(100000); }
+static double pending(int count, long step) { RETURN_BEST_TIME(100000 / count, count, post(count, step); withdraw(count)); }
+static double pending_1000(void) { return pending(1000, 1); }
+static double pending_100000(void) { return pending(100000, 1); }
+static double scattered_1000(void) { return pending(1000, 7919); }
+static double scattered_100000(void) { return pending(100000, 7919); }
 
 static double pending_bytes(void) {
   const double before = bytes_in_use();
-  post(100000);
+  post(100000, 1);
   const double each = (bytes_in_use() - before) / 100000;
   withdraw(100000);
   return each;
 }
 
-static double peak_bytes_after(int exchanges) {
+static double bytes_after(int exchanges) {
   for (int i = 0; i < exchanges; i++) {
     MPI_Irecv(&heap[i % 1000], 1, MPI_DOUBLE, 0, 0, MPI_COMM_SELF, &requests[0]);
     MPI_Isend(&heap[1000 + i % 999], 1, MPI_DOUBLE, 0, 0, MPI_COMM_SELF, &requests[1]);
     MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
   }
-  struct rusage usage;
-  getrusage(RUSAGE_SELF, &usage);
-  return usage.ru_maxrss * 1024.0;
+  return bytes_in_use();
 }
 
 static double ten_million_growth_bytes(void) {
-  const double warm = peak_bytes_after(10000);
-  return peak_bytes_after(5000000) - warm;
+  const double warm = bytes_after(10000);
+  return bytes_after(5000000) - warm;
 }
 
 /* A sweep over a cube whose six faces are pending sends, as in a halo exchange. */
 static void sweep(const MPI_Datatype* faces) {
-  double(*now)[SIDE][SIDE] = (void*)heap, (*next)[SIDE][SIDE] = (void*)(heap + MIB);
+  double(*now)[SIDE][SIDE] = (void*)heap, (*next)[SIDE][SIDE] = (void*)(heap + 2 * MIB);
   for (int face = 0; face < 6; face++) {
-    MPI_Irecv(heap + 2 * MIB + face * SIDE * SIDE, SIDE * SIDE, MPI_DOUBLE, 0, face, MPI_COMM_SELF, &requests[face]);
+    MPI_Irecv(heap + 4 * MIB + face * SIDE * SIDE, SIDE * SIDE, MPI_DOUBLE, 0, face, MPI_COMM_SELF, &requests[face]);
     MPI_Isend(now, 1, faces[face], 0, face, MPI_COMM_SELF, &requests[6 + face]);
   }
   for (int x = 1; x < SIDE - 1; x++)
@@ -145,16 +145,16 @@ static double stencil(void) {
     MPI_Type_create_subarray(3, sizes, subsizes, starts, MPI_ORDER_C, MPI_DOUBLE, &faces[face]);
     MPI_Type_commit(&faces[face]);
   }
-  RETURN_BEST_TIME(20, 1, sweep(faces));
+  RETURN_BEST_TIME(4, 1, sweep(faces));
 }
 
 #define COST(function) {#function, function}
-/* Those that watch memory come first, before the others have raised its peak. */
+/* Those that watch memory come first, before the others have left any to reuse. */
 static const struct { const char* name; double (*measure)(void); } costs[] = {
-    COST(ten_million_growth_bytes), COST(billion_blocks_bytes), COST(pending_bytes),
+    COST(ten_million_growth_bytes), COST(pending_bytes), COST(billion_blocks_bytes),
     COST(call_empty), COST(call_heap_8b), COST(call_heap_64m), COST(call_global_8m),
     COST(call_stack_512k), COST(call_million_blocks), COST(malloc_and_free),
-    COST(pending_1000), COST(pending_100000), COST(stencil),
+    COST(pending_1000), COST(pending_100000), COST(scattered_1000), COST(scattered_100000), COST(stencil),
 };
 
 int main(int argc, char** argv) {
