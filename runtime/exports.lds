@@ -3,7 +3,8 @@
   global:
     MPI_*; PMPI_*; MPIX_*; PMPIX_*; mpisan_asan_*; mpisan_on_report;
     __asan_default_options; pthread_create;
-    malloc; calloc; realloc; free; aligned_alloc; memalign; posix_memalign; malloc_usable_size;
+    malloc; calloc; realloc; free; aligned_alloc; memalign; posix_memalign; valloc; pvalloc;
+    malloc_usable_size;
     _Znw*; _Zna*; _Zdl*; _Zda*;
   local: *;
 };

@@ -70,8 +70,7 @@ class Call {
                argument);
   }
   bool writes_statuses(MPI_Status* statuses, Count length, const char* argument = "status") {
-    return statuses == MPI_STATUS_IGNORE || statuses == MPI_STATUSES_IGNORE ||
-           writes(statuses, length, argument);
+    return is_ignored(statuses) || writes(statuses, length, argument);
   }
   bool use(const Region& region, Access access, const char* argument, Transfer* checked = nullptr);
 

@@ -24,7 +24,7 @@
   namespace {                                                                            \
   struct Intercepted##function {                                                         \
     using Form = __VA_ARGS__;                                                            \
-    static constexpr const char* profiling_name = "PMPI_" #function;                     \
+    [[maybe_unused]] static constexpr const char* profiling_name = "PMPI_" #function;                     \
     template <class Signature>                                                           \
     static void define() {                                                               \
       if constexpr (std::is_function_v<Signature>) {                                     \
@@ -50,7 +50,7 @@
 namespace mpisan::absent {
 struct Absent;
 }
-using namespace mpisan::absent;  // NOLINT(google-global-names-in-headers): see above.
+using namespace mpisan::absent;
 
 // The linker's marks for the start of the runtime and the end of its code.
 extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start, __etext;  // NOLINT

@@ -60,7 +60,7 @@ class HandleTable {
   template <class Make>
   Entry& share(Handle handle, const Origin& made, const Make& make) {
     Entry& entry = entries_.find_or_add(key_of(handle), [] { return Entry{}; });
-    State state = entry.is_live() ? State{} : make();
+    State state = make();  // Even if it is live now: another thread may free it before the lock.
     const Guard guard(lock_);
     if (!entry.is_live()) {
       entry.state = std::move(state);

@@ -21,6 +21,11 @@ inline constexpr std::string_view library_name = "MPICH";
 bool is_plausible_handle(const void* handle, const void* null);
 bool is_plausible_handle(int handle, int null);
 
+inline bool is_ignored(const MPI_Status* statuses) {
+  // NOLINTNEXTLINE(misc-redundant-expression): the standard lets the two differ.
+  return statuses == MPI_STATUS_IGNORE || statuses == MPI_STATUSES_IGNORE;
+}
+
 // Whether this is one of the library's permanent, always complete requests.
 bool is_shared_request(MPI_Request request);
 

@@ -37,7 +37,7 @@ Completion::~Completion() {
 
 MPI_Status* Completion::statuses(MPI_Status* given, Count length) {
   call_.writes_statuses(given, length, length == 1 ? "status" : "array_of_statuses");
-  if (given != MPI_STATUS_IGNORE && given != MPI_STATUSES_IGNORE) return statuses_ = given;
+  if (!is_ignored(given)) return statuses_ = given;
   if (!needs_statuses_) return given;
   own_statuses_.resize(length);
   return statuses_ = own_statuses_.data();

@@ -137,6 +137,13 @@ INTERPOSE(void*, memalign, size_t alignment, size_t size) {
   return indexed(next_memalign.get()(alignment, size), size, CALL_SITE());
 }
 
+INTERPOSE(void*, valloc, size_t size) { return indexed(next_valloc.get()(size), size, CALL_SITE()); }
+
+INTERPOSE(void*, pvalloc, size_t size) {
+  void* block = next_pvalloc.get()(size);
+  return indexed(block, malloc_usable_size(block), CALL_SITE());
+}
+
 INTERPOSE(int, posix_memalign, void** block, size_t alignment, size_t size) {
   const int error = next_posix_memalign.get()(block, alignment, size);
   if (error == 0) indexed(*block, size, CALL_SITE());

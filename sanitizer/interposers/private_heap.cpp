@@ -2,8 +2,11 @@
 // exported ones. They go straight to glibc, past the heap index, ASan and the program's own
 // allocator: that is faster, never re-enters us, and shows in nobody's leak report.
 
+#include <unistd.h>
+
 #include <cstddef>
-#include <new>
+
+#include "sanitizer/base/files.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the names are the ABI's.
 extern "C" {
@@ -16,7 +19,12 @@ void* __wrap__ZnamRKSt9nothrow_t(std::size_t size) { return __libc_malloc(size);
 
 void* __wrap__Znwm(std::size_t size) {
   void* block = __libc_malloc(size);
-  if (block == nullptr) throw std::bad_alloc();
+  // An exception would unwind through the program's C and Fortran frames.
+  if (block == nullptr) {
+    constexpr std::string_view message = "mpisan: out of memory\n";
+    mpisan::write_whole(STDERR_FILENO, message);
+    _exit(1);
+  }
   return block;
 }
 void* __wrap__Znam(std::size_t size) { return __wrap__Znwm(size); }

@@ -109,6 +109,15 @@ std::optional<LoanTerms> find_violated(const TaggedAccess& access) {
   return loan->terms;
 }
 
+// memcheck watches optimised code, whose vector loads take in neighbours that they then discard.
+bool may_be_speculative(const TaggedAccess& access) {
+  if (access.access != Access::read || access.bytes.size() <= 8) return false;
+  for (Address byte = access.bytes.begin; byte < access.bytes.end; ++byte) {
+    if (!find_violated({Range::sized(byte, 1), Access::read})) return true;
+  }
+  return false;
+}
+
 void judge_access(const TaggedAccess& access, const Frame& frame) {
   if (this_thread.in_reduction) return;
   const OutsideProgram outside;
@@ -290,7 +299,7 @@ void check_returned_frames(const Caller& caller) {
 void report_logged_accesses(const Frame& frame) {
   shadow().collect_accesses([&](const TaggedAccess& access, const std::vector<Site>& stack) {
     const std::optional<LoanTerms> terms = find_violated(access);
-    if (terms) report(describe(AccessToLoan{*terms, access}, frame), from_users_frame(stack));
+    if (terms && !may_be_speculative(access)) report(describe(AccessToLoan{*terms, access}, frame), from_users_frame(stack));
     return terms.has_value();
   });
 }
