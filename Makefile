@@ -5,7 +5,7 @@ ifdef MPICC
 export MPICC
 endif
 
-.PHONY: all demo test test-full test-packages lint install package clean
+.PHONY: all demo test test-full test-packages test-applications bench lint install package clean
 
 all:
 	@tools/prerequisites build
@@ -28,6 +28,15 @@ test-full:
 test-packages:
 	@tools/prerequisites build demo test package packages
 	@tools/test --test_env=HOME --test_env=CHECKOUT="$(CURDIR)" //integration/tools:packages_test
+
+# Slow: Debian's LAMMPS, hpcc, ScaLAPACK and MUMPS, with and without mpisan.
+test-applications:
+	@tools/prerequisites build demo test applications
+	@tools/test //integration/applications:applications_test
+
+bench: all
+	@tools/prerequisites demo bench
+	@integration/bench/compare $(TREE)/bin/mpisan
 
 lint:
 	@tools/prerequisites build test lint

@@ -19,8 +19,8 @@ std::string runtime_of(const std::string& mpi) {
 }
 
 std::set<std::string> exports_of(const std::string& library) {
-  const Outcome listed =
-      run_captured({"nm", "-D", "--defined-only", "--extern-only", "--format=just-symbols", library});
+  const Outcome listed = run_captured(
+      {"nm", "-D", "--defined-only", "--extern-only", "--format=just-symbols", library});
   BOOST_REQUIRE_MESSAGE(listed.succeeded(), listed.output);
   std::set<std::string> symbols;
   for (const std::string_view line : split(trimmed(listed.output), '\n')) symbols.emplace(line);

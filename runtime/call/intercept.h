@@ -24,7 +24,7 @@
   namespace {                                                                            \
   struct Intercepted##function {                                                         \
     using Form = __VA_ARGS__;                                                            \
-    [[maybe_unused]] static constexpr const char* profiling_name = "PMPI_" #function;                     \
+    [[maybe_unused]] static constexpr const char* profiling_name = "PMPI_" #function;    \
     template <class Signature>                                                           \
     static void define() {                                                               \
       if constexpr (std::is_function_v<Signature>) {                                     \

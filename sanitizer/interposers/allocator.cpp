@@ -137,7 +137,9 @@ INTERPOSE(void*, memalign, size_t alignment, size_t size) {
   return indexed(next_memalign.get()(alignment, size), size, CALL_SITE());
 }
 
-INTERPOSE(void*, valloc, size_t size) { return indexed(next_valloc.get()(size), size, CALL_SITE()); }
+INTERPOSE(void*, valloc, size_t size) {
+  return indexed(next_valloc.get()(size), size, CALL_SITE());
+}
 
 INTERPOSE(void*, pvalloc, size_t size) {
   void* block = next_pvalloc.get()(size);

@@ -299,7 +299,8 @@ void check_returned_frames(const Caller& caller) {
 void report_logged_accesses(const Frame& frame) {
   shadow().collect_accesses([&](const TaggedAccess& access, const std::vector<Site>& stack) {
     const std::optional<LoanTerms> terms = find_violated(access);
-    if (terms && !may_be_speculative(access)) report(describe(AccessToLoan{*terms, access}, frame), from_users_frame(stack));
+    if (terms && !may_be_speculative(access))
+      report(describe(AccessToLoan{*terms, access}, frame), from_users_frame(stack));
     return terms.has_value();
   });
 }

@@ -40,7 +40,8 @@ int in_each_thread(FunctionRef<bool(int, int)> round) {
 
 BOOST_AUTO_TEST_CASE(heap_index_of_neighbouring_blocks) {
   BOOST_TEST(in_each_thread([](int thread, int number) {
-               const Range block = Range::sized((Address{1} << 40) + Offset{number * threads + thread} * 1024, 1 + number % 900);
+               const Range block = Range::sized(
+                   (Address{1} << 40) + Offset{number * threads + thread} * 1024, 1 + number % 900);
                heap::add(block, Site{number + 1});
                heap::mark_lent(block);
                return heap::find(block.end - 1) == block && heap::remove(block.begin)->was_lent;
@@ -72,7 +73,8 @@ BOOST_AUTO_TEST_CASE(loans_of_shared_and_own_bytes) {
   BOOST_TEST(in_each_thread([&](int thread, int /*number*/) {
                const Caller caller{"MPI_Isendrecv", MPISAN_CALLER_FRAME()};
                Transfer send = transfer_of(Range::sized(address_of(sent.data()), 64), Access::read);
-               Transfer receive = transfer_of(Range::sized(address_of(&received[thread]), 3), Access::write);
+               Transfer receive =
+                   transfer_of(Range::sized(address_of(&received[thread]), 3), Access::write);
                Loans loans;
                for (Transfer* transfer : {&send, &receive}) {
                  check_against_loans(*transfer, caller);
