@@ -107,6 +107,8 @@ DatatypeEntry* Call::datatype(MPI_Datatype datatype, const char* argument) {
   DatatypeEntry* entry = datatype_table().find(datatype);
   if (entry != nullptr && entry->is_live()) [[likely]]
     return entry;
+  // A pending reduction keeps its datatype alive for the callback.
+  if (entry != nullptr && this_thread.in_reduction) return nullptr;
   return admit<Datatypes>(datatype, entry, argument) ? &find_datatype(datatype) : nullptr;
 }
 

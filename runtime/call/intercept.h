@@ -17,26 +17,29 @@
 // which checks the call and forwards it by `next(arguments...)`. forms.h has the common ones.
 //
 // `::PMPI_Send` finds the stand-in declared in `absent` only if mpi.h has no declaration itself.
-#define MPISAN_INTERCEPT(function, ...)                                                  \
-  namespace absent {                                                                     \
-  extern Absent PMPI_##function;                                                         \
-  }                                                                                      \
-  namespace {                                                                            \
-  struct Intercepted##function {                                                         \
-    using Form = __VA_ARGS__;                                                            \
-    [[maybe_unused]] static constexpr const char* profiling_name = "PMPI_" #function;    \
-    template <class Signature>                                                           \
-    static void define() {                                                               \
-      if constexpr (std::is_function_v<Signature>) {                                     \
-        using Entry = ::mpisan::Interceptor<Intercepted##function, Signature>;           \
-        asm(MPISAN_ALIAS("MPI_" #function, "%c0") MPISAN_ALIAS("PMPI_" #function, "%c1") \
-            :                                                                            \
-            : "i"(&Entry::template enter<false>), "i"(&Entry::template enter<true>));    \
-      }                                                                                  \
-    }                                                                                    \
-    [[gnu::used]] static void keep() { define<decltype(::PMPI_##function)>(); }          \
-  };                                                                                     \
-  }                                                                                      \
+#define MPISAN_INTERCEPT(function, ...) MPISAN_INTERCEPT_WITH_PREFIX(MPI, function, __VA_ARGS__)
+
+#define MPISAN_INTERCEPT_WITH_PREFIX(prefix, function, ...)                                   \
+  namespace absent {                                                                          \
+  extern Absent P##prefix##_##function;                                                       \
+  }                                                                                           \
+  namespace {                                                                                 \
+  struct Intercepted##function {                                                              \
+    using Form = __VA_ARGS__;                                                                 \
+    [[maybe_unused]] static constexpr const char* profiling_name = "P" #prefix "_" #function; \
+    template <class Signature>                                                                \
+    static void define() {                                                                    \
+      if constexpr (std::is_function_v<Signature>) {                                          \
+        using Entry = ::mpisan::Interceptor<Intercepted##function, Signature>;                \
+        asm(MPISAN_ALIAS(#prefix "_" #function, "%c0")                                        \
+                MPISAN_ALIAS("P" #prefix "_" #function, "%c1")                                \
+            :                                                                                 \
+            : "i"(&Entry::template enter<false>), "i"(&Entry::template enter<true>));         \
+      }                                                                                       \
+    }                                                                                         \
+    [[gnu::used]] static void keep() { define<decltype(::P##prefix##_##function)>(); }        \
+  };                                                                                          \
+  }                                                                                           \
   static_assert(true)
 
 // The same for a function and its large-count twin.

@@ -12,6 +12,7 @@ for_each_mpi(
     ],
     mpi_deps = [
         "//runtime/call:call",
+        "//runtime/callbacks:callbacks",
         "//runtime/lifetime:lifetime",
         "//runtime/operations:operations",
         "//runtime/windows:windows",

@@ -7,6 +7,7 @@ for_each_mpi(
     hdrs = glob(["*.h"]),
     mpi_deps = [
         "//runtime/call:call",
+        "//runtime/callbacks:callbacks",
     ],
     visibility = ["//runtime:users"],
     deps = [

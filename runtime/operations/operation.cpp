@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "runtime/callbacks/callbacks.h"
+
 namespace mpisan {
 namespace {
 
@@ -62,6 +64,7 @@ void Operation::reduce_with(MPI_Op op, MPI_Datatype datatype) {
   if (call.is_refused() || call.handle<Operators>(op) == nullptr) return;
   const std::string_view name = predefined_name(op);
   has_user_operator = name.empty();
+  if (has_user_operator) note_reduction(call, op, transfers());
   const DatatypeEntry* entry = datatype_table().find_live(datatype);
   if (!has_user_operator && entry != nullptr && !operation_fits(op, entry->state)) {
     call.object(unfit_operation(name, entry->state.typemap.get()));

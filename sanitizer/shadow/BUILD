@@ -38,6 +38,7 @@ mpisan_library(
         "//sanitizer/heap",
         "//sanitizer/process",
         "//sanitizer/report",
+        "//sanitizer/stack",
         "//sanitizer/transfer",
     ],
 )

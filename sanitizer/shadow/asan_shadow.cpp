@@ -17,6 +17,7 @@
 #include "sanitizer/shadow/asan_granules.h"
 #include "sanitizer/shadow/asan_hooks.h"
 #include "sanitizer/shadow/backends.h"
+#include "sanitizer/stack/stack.h"
 #include "sanitizer/typemap/walk.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the names are ASan's.
@@ -50,6 +51,29 @@ namespace mpisan {
 namespace {
 
 constinit std::atomic<bool> library_is_excused{false};
+
+class Diversion {
+ public:
+  Diversion(std::span<const Range> zones, AccessJudge judge)
+      : zones_(zones), judge_(judge), outer_(std::exchange(current, this)) {}
+  ~Diversion() { current = outer_; }
+  Diversion(const Diversion&) = delete;
+  Diversion& operator=(const Diversion&) = delete;
+
+  static bool takes(Address bad, const TaggedAccess& access, const Frame& frame) {
+    if (current == nullptr || std::none_of(current->zones_.begin(), current->zones_.end(),
+                                           [&](Range zone) { return zone.contains(bad); }))
+      return false;
+    const OutsideProgram outside;
+    return current->judge_(access, backtrace(frame));
+  }
+
+ private:
+  static inline constinit thread_local const Diversion* current = nullptr;
+  std::span<const Range> zones_;
+  AccessJudge judge_;
+  const Diversion* outer_;
+};
 
 Fault::Cause cause_of(std::uint8_t shadow_value) {
   switch (shadow_value) {
@@ -173,6 +197,12 @@ class AsanShadow final : public Shadow {
     count_loans(-1);
   }
 
+  void divert_faults(std::span<const Range> zones, FunctionRef<void()> code,
+                     AccessJudge judge) override {
+    const Diversion diversion(zones, judge);
+    code();
+  }
+
   void mute() override { __lsan_disable(); }
   void unmute() override { __lsan_enable(); }
   void excuse_library() override { library_is_excused = true; }
@@ -226,14 +256,14 @@ std::uintptr_t mpisan_asan_judge(std::uintptr_t address, std::size_t size,
   if (mpisan_asan_shadow_offset == 0 || bytes.empty() || !asan::has_shadow(bytes)) return address;
   // Another thread may have ended the loan since the access tripped, so the shadow is read again.
   const asan::Scan found = asan::scan(bytes);
-  if (found.has_tag && is_programs) {
-    TaggedAccess access{bytes, std::nullopt};
-    if (direction == asan::Direction::load) access.access = Access::read;
-    if (direction == asan::Direction::store) access.access = Access::write;
-    on_tagged_access(
-        access,
-        {{address_of(return_address)}, address_of(stack_pointer), address_of(frame_pointer)});
-  }
+  TaggedAccess access{bytes, std::nullopt};
+  if (direction == asan::Direction::load) access.access = Access::read;
+  if (direction == asan::Direction::store) access.access = Access::write;
+  const Frame frame{
+      {address_of(return_address)}, address_of(stack_pointer), address_of(frame_pointer)};
+  if (found.has_tag && is_programs) on_tagged_access(access, frame);
+  if (found.first_poisoned && is_programs && Diversion::takes(*found.first_poisoned, access, frame))
+    return 0;
   if (!found.first_poisoned || (!is_programs && library_is_excused)) return 0;
   asan::drop_tags(*found.first_poisoned);
   return *found.first_poisoned;

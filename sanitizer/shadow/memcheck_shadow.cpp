@@ -26,7 +26,7 @@ class Relay {
       socket_ = std::atoi(number);
   }
 
-  void collect(FunctionRef<bool(const TaggedAccess&, const std::vector<Site>&)> judge) {
+  void collect(AccessJudge judge) {
     const unsigned errors = VALGRIND_COUNT_ERRORS;
     if (socket_ < 0 || errors == errors_seen_) return;
     const Guard guard(lock_);
@@ -120,9 +120,19 @@ class MemcheckShadow final : public Shadow {
     }
   }
 
-  void collect_accesses(
-      FunctionRef<bool(const TaggedAccess&, const std::vector<Site>&)> judge) override {
-    relay_.collect(judge);
+  void collect_accesses(AccessJudge judge) override { relay_.collect(judge); }
+
+  // The relay holds back the errors that lie in a block with our description.
+  void divert_faults(std::span<const Range> zones, FunctionRef<void()> code,
+                     AccessJudge judge) override {
+    if (zones.empty()) {
+      code();
+      return relay_.collect(judge);
+    }
+    const std::string text = std::string(memcheck_log::block_mark) + "a reduction";
+    const auto description = VALGRIND_CREATE_BLOCK(zones[0].begin, zones[0].size(), text.c_str());
+    divert_faults(zones.subspan(1), code, judge);
+    (void)VALGRIND_DISCARD(description);
   }
 
   bool tracks_definedness() const override { return true; }

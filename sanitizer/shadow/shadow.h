@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -19,6 +20,9 @@ struct TaggedAccess {
   Range bytes;
   std::optional<Access> access;  // Empty inside a C library function that does not say.
 };
+
+// Says whether it has reported the access.
+using AccessJudge = FunctionRef<bool(const TaggedAccess&, const std::vector<Site>& stack)>;
 
 // What a back end must keep from tag() to untag().
 struct TagRecord {
@@ -58,9 +62,15 @@ class Shadow {
   // still the object that was tagged.
   virtual void untag(const Region& /*region*/, Access /*access*/, TagRecord* /*record*/,
                      bool /*is_live*/) {}
-  // Hands over the accesses that the tool has only logged. `judge` says if it reported one.
-  virtual void collect_accesses(
-      FunctionRef<bool(const TaggedAccess&, const std::vector<Site>& stack)> /*judge*/) {}
+  // Hands over the accesses that the tool has only logged.
+  virtual void collect_accesses(AccessJudge /*judge*/) {}
+
+  // Runs `code`. Its invalid accesses within `zones` go to `judge`, and the tool reports only those
+  // that the judge does not.
+  virtual void divert_faults(std::span<const Range> /*zones*/, FunctionRef<void()> code,
+                             AccessJudge /*judge*/) {
+    code();
+  }
 
   // Definedness.
 

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <ucontext.h>
+
 #include <array>
 #include <cstddef>
+#include <span>
 
-#include "sanitizer/base/address.h"
+#include "sanitizer/base/site.h"
 
 #if !defined(__x86_64__)
 #error "mpisan knows the registers of x86-64 only: this file is the one to port"
@@ -23,6 +26,16 @@ inline constexpr std::array preserved{frame_pointer, 3, 12, 13, 14, 15};
 
 // Where a call leaves its return address, given the stack pointer before it.
 inline Address return_address_slot(Address stack_pointer) { return stack_pointer - 8; }
+
+// Where a signal arrived. A site lies just after the start of its instruction, or further on.
+inline Frame interrupted_frame(const ucontext_t& context) {
+  const greg_t* registers = context.uc_mcontext.gregs;
+  return {Site{registers[REG_RIP] + 1}, registers[REG_RSP], registers[REG_RBP]};
+}
+
+inline std::span<const greg_t> general_registers(const ucontext_t& context) {
+  return {context.uc_mcontext.gregs, REG_RSP};
+}
 
 struct Snapshot {
   std::array<Address, preserved.size()> preserved_values;

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+
+#include "runtime/callbacks/callbacks.h"
+
+namespace mpisan {
+
+// One function, as registered at one site. It lives for ever, since an operation may be freed
+// while a reduction is still pending.
+struct Callback {
+  Address function = 0;
+  Convention convention = Convention::c;
+  Origin registered;
+
+  std::atomic<const char*> last_reduction{""};
+  std::atomic<Address> last_reduction_site{0};
+  std::atomic<std::uint64_t> runs{0};
+  std::atomic<Address> misaligned_site{0};  // The last whose misaligned operands were judged.
+
+  // For reports: the line of the function's own header.
+  Site header() const { return {function + 1}; }
+};
+
+// What the library passes. Open MPI's C++ and Java bindings add up to three words of their own.
+struct CallbackArguments {
+  Address invec;
+  Address inoutvec;
+  Address length;
+  Address datatype;
+  std::array<Address, 3> more;
+};
+
+// One of the two vectors of a run.
+struct Operand {
+  const char* name = "";
+  Region region{};
+  Range span{};
+  Range block{};  // On the heap, the allocation that holds it.
+
+  // Where a stray access is taken to be meant for this vector.
+  Range surroundings() const {
+    constexpr Offset margin = 64;
+    const Range core = block.empty() ? span : block;
+    return {core.begin - margin, core.end + margin};
+  }
+};
+
+void run_guarded(Callback& callback, const CallbackArguments& arguments);
+
+}  // namespace mpisan
