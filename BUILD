@@ -14,7 +14,9 @@ load("//tools/bazel:rules.bzl", "mpisan_binary")
         linkshared = True,
         visibility = ["//visibility:public"],
         deps = [
+            "//fortran:fortran_" + mpi,
             "//runtime:exports.lds",
+            "//runtime/api:api_" + mpi,
             "//runtime/interceptors:interceptors_" + mpi,
             "//tools/libraries:portable",
         ],

@@ -46,6 +46,8 @@ installed_tree(
         "//cli:mpisan": "bin/",
         "//docs:kinds": "lib/mpisan/kinds/",
         "//docs:manual": "share/doc/mpisan/",
+        "//fortran:mpisan.f90": "include/",
+        "//runtime/api:mpisan.h": "include/",
         "bazel/configure.bzl": "share/mpisan/bazel/",
         "cmake/MPISanConfig.cmake": "lib/cmake/MPISan/",
     },

@@ -2,6 +2,7 @@
 {
   global:
     MPI_*; PMPI_*; MPIX_*; PMPIX_*; mpisan_asan_*; mpisan_on_report;
+    mpisan_api_*; mpi_*_; _gfortran_transfer_*;
     __asan_default_options; pthread_create;
     malloc; calloc; realloc; free; aligned_alloc; memalign; posix_memalign; valloc; pvalloc;
     malloc_usable_size;

@@ -41,3 +41,5 @@ mpisan_test(
         "//sanitizer/base",
     ],
 )
+
+exports_files(["expect.h"])

@@ -15,7 +15,9 @@ constexpr std::size_t none = std::string_view::npos;
 constexpr std::size_t max_continuation_lines = 16;
 constexpr std::size_t max_source_size = 64 << 20;
 
-std::optional<std::string> read_source(const std::string& path) {
+std::optional<std::string> read_source(const SourceLine& line) {
+  const std::string path =
+      (line.file.starts_with('/') ? "" : std::string(line.folder) + "/") + std::string(line.file);
   // Missing sources are common, and under ASan a throw clears the stack's shadow.
   struct stat status {};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
@@ -73,10 +75,19 @@ SourceLine line_of_call(const Die& inlined_function) {
 }
 
 std::optional<std::string> read_statement(const SourceLine& line, Language language) {
-  const std::string folder = line.file.starts_with('/') ? "" : std::string(line.folder) + "/";
-  const std::optional<std::string> text = read_source(folder + std::string(line.file));
+  const std::optional<std::string> text = read_source(line);
   if (!text || line.number <= 0) return std::nullopt;
   return statement_in(*text, line.number, language);
+}
+
+bool may_define_macros(const SourceLine& line) {
+  const std::string text = read_source(line).value_or("#define");
+  const std::vector<std::string_view> lines = split(text, '\n');
+  return std::any_of(lines.begin(), lines.end(), [](std::string_view each) {
+    return each.starts_with('#') &&
+           (has_identifier(each, "define") ||
+            (has_identifier(each, "include") && !has_identifier(each, "mpif")));
+  });
 }
 
 std::string statement_in(std::string_view text, int line_number, Language language) {

@@ -21,7 +21,10 @@ SourceLine line_of_call(const Die& inlined_function);
 // The statement that `line` is part of, or nothing if its file cannot be read.
 std::optional<std::string> read_statement(const SourceLine& line, Language language);
 
-// The same, from a file's text. Fortran comes in lower case, without its comments.
+// Whether the line's file has a #define, or an #include of more than MPI's Fortran header.
+bool may_define_macros(const SourceLine& line);
+
+// A statement from a file's text. Fortran comes in lower case, without its comments.
 std::string statement_in(std::string_view text, int line_number, Language language);
 
 struct MpiCall {

@@ -12,7 +12,7 @@ namespace {
 
 bool is_system_header(std::string_view file) {
   constexpr std::array folders{"/usr/include/", "/include/c++/",  "/lib/gcc/", "/lib/clang/",
-                               "/boost/mpi/",   "/ompi/mpi/cxx/", "/mpicxx.h"};
+                               "/boost/mpi/",   "/ompi/mpi/cxx/", "/mpicxx.h", "/mpisan.h"};
   return std::any_of(folders.begin(), folders.end(),
                      [&](const char* folder) { return file.find(folder) != file.npos; });
 }

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "sanitizer/base/text.h"
+#include "sanitizer/debuginfo/fortran_call.h"
 #include "sanitizer/declared/disagreement.h"
 #include "sanitizer/declared/mpi_names.h"
 #include "sanitizer/declared/picture.h"
@@ -53,6 +54,7 @@ class Writer {
          const Disagreement& found)
       : transfer_(transfer),
         call_(caller.function),
+        site_(caller.frame.site),
         variable_(variable),
         found_(found),
         record_(*found.declared.element) {}
@@ -233,6 +235,12 @@ class Writer {
             {"fix", fix}};
   }
 
+  std::string_view promoting_flag(const DeclaredType& type) const {
+    const bool is_real = type.kind == TypeKind::floating || type.kind == TypeKind::complex;
+    const std::string_view flag = is_real ? "-fdefault-real-8" : "-fdefault-integer-8";
+    return type.size == 2 * found_.primitive->size && was_compiled_with(site_, flag) ? flag : "";
+  }
+
   Finding wrong_type() const {
     const Leaf leaf = found_.declared.leaf_at(found_.address);
     const DeclaredType& type = leaf.type != nullptr ? *leaf.type : record_;
@@ -252,6 +260,9 @@ class Writer {
     finding.notes.push_back({"cause", fmt::format("{} is {}, but {} is {}", primitive.name,
                                                   with_article(meaning_of(primitive)), type.name,
                                                   with_article(meaning_of(type)))});
+    if (const std::string_view flag = promoting_flag(type); !flag.empty())
+      finding.notes.back().text +=
+          fmt::format(". {} widens the program's default kinds, but not MPI's datatypes", flag);
     if (record_.kind == TypeKind::record)
       finding.notes.push_back(picture(transfer_.region,
                                       found_.declared.element_start(found_.address), found_.address,
@@ -269,6 +280,7 @@ class Writer {
 
   const Transfer& transfer_;
   std::string_view call_;
+  Site site_;
   const Variable& variable_;
   const Disagreement& found_;
   const DeclaredType& record_;

@@ -116,7 +116,14 @@ using NoThrow = const std::nothrow_t*;
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the names are the ABI's.
 
+INTERPOSE(void, free, void* pointer) {
+  const auto block = unindexed(pointer);
+  if (!block || !retire(*block, MPISAN_CALLER_FRAME(), true)) next_free.get()(pointer);
+}
+
 INTERPOSE(void*, malloc, size_t size) {
+  // Looking free up later would recurse: dlsym frees the message of its last failure.
+  next_free.get();
   return indexed(next_malloc.get()(size), size, CALL_SITE());
 }
 
@@ -150,11 +157,6 @@ INTERPOSE(int, posix_memalign, void** block, size_t alignment, size_t size) {
   const int error = next_posix_memalign.get()(block, alignment, size);
   if (error == 0) indexed(*block, size, CALL_SITE());
   return error;
-}
-
-INTERPOSE(void, free, void* pointer) {
-  const auto block = unindexed(pointer);
-  if (!block || !retire(*block, MPISAN_CALLER_FRAME(), true)) next_free.get()(pointer);
 }
 
 INTERPOSE(void*, realloc, void* pointer, size_t size) {

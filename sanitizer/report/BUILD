@@ -46,6 +46,7 @@ mpisan_library(
     ],
     hdrs = [
         "node_claims.h",
+        "pause.h",
         "reporter.h",
         "resolve.h",
         "seen_sites.h",

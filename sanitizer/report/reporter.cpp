@@ -13,6 +13,7 @@
 #include "sanitizer/base/immortal.h"
 #include "sanitizer/options/options.h"
 #include "sanitizer/report/node_claims.h"
+#include "sanitizer/report/pause.h"
 #include "sanitizer/report/record_json.h"
 #include "sanitizer/report/resolve.h"
 #include "sanitizer/report/seen_sites.h"
@@ -147,7 +148,7 @@ Outcome publish_if_new(const Finding& finding, const std::vector<Site>& stack, b
 }  // namespace
 
 void report(const Finding& finding, const std::vector<Site>& stack) {
-  if (options().disable.contains(finding.kind)) return;
+  if (options().disable.contains(finding.kind) || reporting_pauses > 0) return;
   const int programs_errno = errno;
   const bool is_error =
       finding.severity != Severity::warning || options().as_error.contains(finding.kind);

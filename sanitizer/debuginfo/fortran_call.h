@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sanitizer/base/site.h"
+
+namespace mpisan {
+
+// A call to MPI as the Fortran source has it, for what no interface has checked.
+struct FortranCall {
+  struct Argument {
+    std::string text;                       // In lower case, without blanks.
+    std::optional<std::int64_t> literal{};  // An integer constant without a kind.
+    // It consists of such constants and of 4-byte integer variables, and so has 4 bytes itself.
+    bool is_narrow_integer = false;
+  };
+
+  std::vector<Argument> arguments;
+  bool may_have_macros = false;  // One of them could stand for several arguments.
+};
+
+// Empty unless the statement at `site` can be read, and plainly calls `function`. Slow.
+std::optional<FortranCall> fortran_call_at(Site site, std::string_view function);
+
+// Whether gfortran has recorded this flag, or the start of one, for the code at `site`.
+bool was_compiled_with(Site site, std::string_view flag);
+
+}  // namespace mpisan
