@@ -5,7 +5,7 @@ ifdef MPICC
 export MPICC
 endif
 
-.PHONY: all demo test test-full test-packages test-applications bench lint install package clean
+.PHONY: all demo test test-full test-packages test-applications test-flang bench lint install package clean
 
 all:
 	@tools/prerequisites build
@@ -33,6 +33,11 @@ test-packages:
 test-applications:
 	@tools/prerequisites build demo test applications
 	@tools/test //integration/applications:applications_test
+
+# Programs built by flang, which is a large download.
+test-flang:
+	@tools/prerequisites build demo test flang
+	@tools/test //integration/fortran:flang_test
 
 bench: all
 	@tools/prerequisites demo bench

@@ -16,11 +16,11 @@ mpisan_test(
     deps = DEPS,
 )
 
-# `make test-fortran`: it needs flang, ScaLAPACK's tests and MUMPS's.
+# For `make test-flang`.
 mpisan_test(
-    name = "outside_test",
+    name = "flang_test",
     timeout = "long",
-    srcs = ["outside_test.cpp"],
+    srcs = ["flang_test.cpp"],
     data = glob(["programs/*"]),
     tags = ["manual"],
     deps = DEPS,

@@ -19,9 +19,8 @@ namespace {
 // The Fortran module is compiled into the program, but its frames are not the user's.
 Frame beyond_module(Frame frame) {
   static constinit GrowOnlyMap<bool> is_in_module;
-  while (is_in_module.find_or_add(frame.site.return_address, [&] {
-    return symbolize(frame.site).back().function.starts_with("mpisan::");
-  })) {
+  while (is_in_module.find_or_add(frame.site.return_address,
+                                  [&] { return !symbolize(frame.site).back().is_users; })) {
     const std::optional<Frame> caller = caller_of(frame);
     if (!caller) break;
     frame = *caller;

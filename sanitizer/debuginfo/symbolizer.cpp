@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "sanitizer/base/text.h"
 #include "sanitizer/debuginfo/demangle.h"
 #include "sanitizer/debuginfo/image.h"
 #include "sanitizer/debuginfo/source_line.h"
@@ -11,8 +12,9 @@ namespace mpisan {
 namespace {
 
 bool is_system_header(std::string_view file) {
+  if (base_name(file) == "mpisan.h" || base_name(file) == "mpisan.f90") return true;
   constexpr std::array folders{"/usr/include/", "/include/c++/",  "/lib/gcc/", "/lib/clang/",
-                               "/boost/mpi/",   "/ompi/mpi/cxx/", "/mpicxx.h", "/mpisan.h"};
+                               "/boost/mpi/",   "/ompi/mpi/cxx/", "/mpicxx.h"};
   return std::any_of(folders.begin(), folders.end(),
                      [&](const char* folder) { return file.find(folder) != file.npos; });
 }

@@ -1,25 +1,22 @@
-! A COMMON block is packed by a compiler flag, but its datatype assumes padding.
-! expect: buffer-overflow
+! A compiler flag packs a COMMON block, which leaves its double off its alignment.
+! expect: misaligned-element
 ! ranks: 1
 ! modes: asan valgrind run
 ! flags: -fno-align-commons
+! says: 'dt'
 program packed_common_block
   implicit none
   include 'mpif.h'
-  integer :: steps, block_type
+  integer :: steps, ierr
   real(8) :: dt
+#ifdef FIXED
+  common /settings/ dt, steps
+#else
   common /settings/ steps, dt
-  integer :: ierr
+#endif
 
   call MPI_Init(ierr)
   steps = 1; dt = 2
-#ifdef FIXED
-  call MPI_Type_create_struct(2, [1, 8], [integer(MPI_ADDRESS_KIND) :: 0, 4], [MPI_INTEGER, MPI_BYTE], block_type, ierr)
-#else
-  call MPI_Type_create_struct(2, [1, 1], [integer(MPI_ADDRESS_KIND) :: 0, 8], [MPI_INTEGER, MPI_REAL8], block_type, ierr)
-#endif
-  call MPI_Type_commit(block_type, ierr)
-  call MPI_Bcast(steps, 1, block_type, 0, MPI_COMM_SELF, ierr) ! BUG
-  call MPI_Type_free(block_type, ierr)
+  call MPI_Allreduce(MPI_IN_PLACE, dt, 1, MPI_REAL8, MPI_MIN, MPI_COMM_WORLD, ierr) ! BUG
   call MPI_Finalize(ierr)
 end program

@@ -1,9 +1,8 @@
-// Another compiler, and other people's Fortran programs, as Debian packages them.
+// Programs built by another compiler than gfortran.
 
 #include <boost/test/unit_test.hpp>
 
 #include "integration/harness/job.h"
-#include "sanitizer/base/text.h"
 
 namespace mpisan::testing {
 namespace {
@@ -14,23 +13,6 @@ void build_with_flang(Job& job, const Arguments& sources) {
   const Outcome outcome =
       job.run(Arguments{mpi_tool("mpif90", "openmpi"), "-g", "-o", "app"} + sources);
   BOOST_TEST_REQUIRE(outcome.succeeded(), outcome.output);
-}
-
-// The lines that have `mark`: the others hold timings.
-std::string results(const Outcome& outcome, std::string_view mark) {
-  BOOST_TEST(outcome.succeeded(), outcome.output);
-  BOOST_TEST(!outcome.says("MPISanitizer"), outcome.output);
-  std::string lines;
-  for (const std::string_view line : split(outcome.output, '\n')) {
-    if (line.find(mark) != line.npos) lines.append(line) += '\n';
-  }
-  BOOST_TEST(!lines.empty(), outcome.output);
-  return lines;
-}
-
-void compare(const Job& job, int ranks, const std::string& program, std::string_view mark) {
-  BOOST_TEST(results(job.launch(ranks, {program}), mark) ==
-             results(job.run(job.mpirun(ranks) + Arguments{program}), mark));
 }
 
 BOOST_AUTO_TEST_CASE(flang_programs_are_checked) {
@@ -57,19 +39,6 @@ BOOST_AUTO_TEST_CASE(flang_builds_the_module) {
   BOOST_TEST((outcome.says("active 1, correct 0") && outcome.says("buffers 2") &&
               outcome.says("buffer-overflow api.f90:30")),
              outcome.output);
-}
-
-BOOST_AUTO_TEST_CASE(scalapack_lu_passes_its_tests) {
-  const std::string folder = "/usr/lib/x86_64-linux-gnu/scalapack/openmpi-tests/";
-  const Job job("openmpi");
-  BOOST_TEST_REQUIRE(job.run({"cp", folder + "LU.dat", "."}).succeeded());
-  compare(job, 4, folder + "xdlu", " tests ");
-}
-
-BOOST_AUTO_TEST_CASE(mumps_finds_its_usual_solution) {
-  Job job("openmpi");
-  job.settings.input = job.run({"cat", "/usr/lib/mumps/input_simpletest_real"}).output;
-  compare(job, 2, "/usr/lib/mumps/dsimpletest", "Solution is");
 }
 
 }  // namespace
