@@ -5,7 +5,7 @@ ifdef MPICC
 export MPICC
 endif
 
-.PHONY: all demo test test-full test-packages test-applications test-flang bench lint install package clean
+.PHONY: all demo test test-full test-scale test-packages test-applications test-flang bench lint install package clean
 
 all:
 	@tools/prerequisites build
@@ -23,6 +23,11 @@ test:
 test-full:
 	@tools/prerequisites build demo test
 	@tools/test --test_env=CASE_MPI=all --test_env=CASE_MODES=all --test_timeout=14400 //...
+
+# Slow: the checks across ranks with 1,000 random programs, 64 ranks and two network namespaces.
+test-scale:
+	@tools/prerequisites build test
+	@tools/test --test_timeout=14400 //integration/peers:scale_test
 
 # Slow: packages, other build systems, a build from a clone, and the HTML report in a browser.
 test-packages:

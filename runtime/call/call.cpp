@@ -37,7 +37,7 @@ bool file_returns_errors(std::uint64_t key) {
 }  // namespace
 
 bool returns_errors(MPI_Errhandler handler) {
-  bool ends_job = handler == MPI_ERRORS_ARE_FATAL;
+  bool ends_job = handler == MPI_ERRORS_ARE_FATAL || handler == job.fatal_stand_in;
 #ifdef MPI_ERRORS_ABORT
   ends_job = ends_job || handler == MPI_ERRORS_ABORT;
 #endif

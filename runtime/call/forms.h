@@ -27,7 +27,7 @@ auto last_of(Arguments... arguments) {
 template <auto check>
 struct Checked {
   template <class Next, class... Arguments>
-  static int run(Call& call, Next* next, Arguments... arguments) {
+  static int run(Call& call, Next next, Arguments... arguments) {
     Prefix<check>::apply(call, arguments...);
     return next(arguments...);
   }
@@ -38,7 +38,7 @@ struct Checked {
 template <class... Role>
 struct Roles {
   template <class Next, class... Arguments>
-  static int run(Call& call, Next* next, Arguments... arguments) {
+  static int run(Call& call, Next next, Arguments... arguments) {
     return [&](Role... roles) {
       (roles.before(call, arguments), ...);
       const int result = next(arguments...);
@@ -52,7 +52,7 @@ struct Roles {
 template <auto check, class Form>
 struct CheckedThen {
   template <class Next, class... Arguments>
-  static int run(Call& call, Next* next, Arguments... arguments) {
+  static int run(Call& call, Next next, Arguments... arguments) {
     Prefix<check>::apply(call, arguments...);
     return Form::run(call, next, arguments...);
   }

@@ -6,20 +6,22 @@ namespace {
 Neighbors grid_neighbors(MPI_Comm comm) {
   int dimensions = 0;
   PMPI_Cartdim_get(comm, &dimensions);
-  std::vector<bool> exists;
+  std::vector<int> ranks;
   for (int dimension = 0; dimension < dimensions; ++dimension) {
     int before = 0;
     int after = 0;
     PMPI_Cart_shift(comm, dimension, 1, &before, &after);
-    exists.insert(exists.end(), {before != MPI_PROC_NULL, after != MPI_PROC_NULL});
+    ranks.insert(ranks.end(), {before, after});
   }
-  return {exists, exists};
+  return {ranks, ranks};
 }
 
 Neighbors graph_neighbors(MPI_Comm comm, int rank) {
   int degree = 0;
   PMPI_Graph_neighbors_count(comm, rank, &degree);
-  return {std::vector<bool>(degree, true), std::vector<bool>(degree, true)};
+  std::vector<int> ranks(degree);
+  if (degree > 0) PMPI_Graph_neighbors(comm, rank, degree, ranks.data());
+  return {ranks, ranks};
 }
 
 // Some libraries let MPI_PROC_NULL stand in these lists too.
@@ -32,12 +34,8 @@ Neighbors distributed_neighbors(MPI_Comm comm) {
   std::vector<int> weights(ranks.size());
   PMPI_Dist_graph_neighbors(comm, in_degree, ranks.data(), weights.data(), out_degree,
                             &ranks[in_degree], &weights[in_degree]);
-  Neighbors neighbors;
-  for (int index = 0; index < in_degree + out_degree; ++index) {
-    (index < in_degree ? neighbors.sources : neighbors.destinations)
-        .push_back(ranks[index] != MPI_PROC_NULL);
-  }
-  return neighbors;
+  const auto middle = ranks.begin() + in_degree;
+  return {{ranks.begin(), middle}, {middle, middle + out_degree}};
 }
 
 }  // namespace

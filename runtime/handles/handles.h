@@ -2,6 +2,7 @@
 
 #include <mpi.h>
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -10,6 +11,11 @@
 // The handles other than datatypes and requests. MPICH makes most of them plain integers, so each
 // class is named by a struct of its own rather than by its handle's type.
 namespace mpisan {
+
+namespace peers {
+class Context;
+struct Receive;
+}  // namespace peers
 
 struct NoState {};
 
@@ -32,10 +38,10 @@ struct HandleClass {
   }
 };
 
-// Whether each neighbour in a topology exists: at a grid's edge it is MPI_PROC_NULL.
+// A rank's neighbours in a topology. At a grid's edge they are MPI_PROC_NULL.
 struct Neighbors {
-  std::vector<bool> sources;
-  std::vector<bool> destinations;
+  std::vector<int> sources;
+  std::vector<int> destinations;
 };
 
 struct CommunicatorState {
@@ -43,6 +49,7 @@ struct CommunicatorState {
   int size = 1;
   int remote_size = 0;  // 0 for an intracommunicator.
   std::optional<Neighbors> neighbors{};
+  std::shared_ptr<peers::Context> context{};  // Null if the checks across ranks leave it alone.
 
   bool is_inter() const { return remote_size != 0; }
   // The size of the group that ranks in messages refer to.
@@ -78,7 +85,11 @@ struct Infos : HandleClass<Infos, MPI_Info> {
   static MPI_Info null() { return MPI_INFO_NULL; }
 };
 
-struct Messages : HandleClass<Messages, MPI_Message> {
+struct MessageState {
+  peers::Receive* receive = nullptr;
+};
+
+struct Messages : HandleClass<Messages, MPI_Message, MessageState> {
   static constexpr const char* noun = "matched message";
   static constexpr const char* null_name = "MPI_MESSAGE_NULL";
   static MPI_Message null() { return MPI_MESSAGE_NULL; }
@@ -89,6 +100,7 @@ struct Request;
 struct FileState {
   TypemapPtr filetype{};
   Request* split_collective = nullptr;  // Between its begin and its end.
+  std::shared_ptr<peers::Context> context{};
 };
 
 struct Files : HandleClass<Files, MPI_File, FileState> {

@@ -6,6 +6,7 @@
 namespace mpisan {
 namespace {
 
+using peers::Collective;
 using Role = Transfer::Role;
 using Type = MPI_Datatype;
 using Array = Numbers;
@@ -17,7 +18,20 @@ constexpr BufferArgument::Names results{"recvbuf", "count", "datatype"};
 CommunicatorState* collective_on(Operation& operation, MPI_Comm comm) {
   operation.comm = comm;
   operation.is_collective = true;
-  return operation.call.communicator(comm);
+  CommunicatorState* state = operation.call.communicator(comm);
+  operation.context = peers::context_of(state);
+  if (operation.context != nullptr) operation.collective.emplace();
+  return state;
+}
+
+// What the other ranks are to agree with. Across groups, that is only the function.
+void tell_peers(Operation& operation, const auto& describe) {
+  if (operation.collective && !operation.context->is_inter()) describe(*operation.collective);
+}
+
+peers::Side with_one(int peer, const Region& block) { return {peer, 1, block}; }
+peers::Side with_all(const CommunicatorState& comm, const Region& block) {
+  return {0, comm.size, block};
 }
 
 bool is_in_place(const void* buffer, const CommunicatorState& comm) {
@@ -38,18 +52,30 @@ Rooted rooted_on(Operation& operation, int root, MPI_Comm handle) {
   if (comm->is_inter() && (root == MPI_ROOT || root == MPI_PROC_NULL))
     return {comm, root == MPI_ROOT, false};
   if (!operation.call.within(root, 0, comm->peer_count() - 1, "root")) return {};
+  tell_peers(operation, [&](Collective& all) { all.terms.root = root; });
   return {comm, !comm->is_inter() && root == comm->rank, true};
 }
 
-void barrier(Operation& operation, MPI_Comm comm) { collective_on(operation, comm); }
+void barrier(Operation& operation, MPI_Comm comm) {
+  collective_on(operation, comm);
+  tell_peers(operation, [](Collective& all) { all.synchrony = peers::Synchrony::all; });
+}
 
 void broadcast(Operation& operation, void* buffer, Count count, Type datatype, int root,
                MPI_Comm comm) {
   static constexpr BufferArgument::Names names{"buffer", "count", "datatype"};
   const Rooted part = rooted_on(operation, root, comm);
-  if (part.is_root || part.is_member) {
-    operation.add({buffer, count, datatype, names}, part.is_root ? Access::read : Access::write);
-  }
+  if (!part.is_root && !part.is_member) return;
+  operation.add({buffer, count, datatype, names}, part.is_root ? Access::read : Access::write);
+  tell_peers(operation, [&](Collective& all) {
+    const Region block = region_of({buffer, count, datatype});
+    all.source = root;
+    if (part.is_root) {
+      all.sends = with_all(*part.comm, block);
+    } else {
+      all.receives = with_one(root, block);
+    }
+  });
 }
 
 // A gather writes the root's blocks and reads each member's own buffer; a scatter does the reverse.
@@ -59,10 +85,21 @@ void with_root(Operation& operation, const BlockLayout& blocks, Access at_root,
   const bool in_place = part.is_root && is_in_place(own.address, *part.comm);
   if (part.is_member && !in_place)
     operation.add(own, at_root == Access::write ? Access::read : Access::write);
+  peers::Side of_root;
   if (part.is_root) {
-    add_blocks(operation, blocks,
-               {at_root, part.comm->peer_count(), in_place ? std::optional(root) : std::nullopt});
+    of_root = add_blocks(
+        operation, blocks,
+        {at_root, part.comm->peer_count(), in_place ? std::optional(root) : std::nullopt});
   }
+  tell_peers(operation, [&](Collective& all) {
+    all.sends = with_one(root, in_place ? of_root.at(root) : region_of(own));
+    all.receives = std::move(of_root);
+    if (at_root == Access::read) {
+      std::swap(all.sends, all.receives);
+      all.source = root;
+    }
+    all.is_uneven = blocks.counts != nullptr;
+  });
 }
 
 void gather(Operation& operation, const void* sendbuf, Count sendcount, Type sendtype,
@@ -115,34 +152,56 @@ std::optional<Exchange> exchange_on(Operation& operation, Among among, const voi
     operation.call.object(other_objection("is given a communicator that has no topology"));
     return std::nullopt;
   }
-  exchange.sends.exists = &neighbors->destinations;
+  exchange.sends.neighbors = &neighbors->destinations;
   exchange.sends.peers = static_cast<int>(neighbors->destinations.size());
-  exchange.receives.exists = &neighbors->sources;
+  exchange.receives.neighbors = &neighbors->sources;
   exchange.receives.peers = static_cast<int>(neighbors->sources.size());
   return exchange;
+}
+
+void describe_exchange(Collective& all, const Exchange& exchange, const BlockLayout& layout,
+                       peers::Side&& incoming) {
+  all.receives = std::move(incoming);
+  all.is_uneven = layout.counts != nullptr || exchange.receives.neighbors != nullptr;
+  // Without data, a rank's buffer is often any pointer.
+  if (all.receives.size > 0 &&
+      peers::bytes_in(all.receives.at(exchange.in_place_rank.value_or(0))) > 0)
+    all.terms.is_in_place = exchange.in_place_rank ? 1 : 0;
 }
 
 void gather_to_each(Operation& operation, Among among, const BufferArgument& own,
                     const BlockLayout& blocks, MPI_Comm comm) {
   auto exchange = exchange_on(operation, among, own.address, comm);
   if (!exchange) return;
-  const std::vector<bool>* exists = exchange->sends.exists;
+  const std::vector<int>* neighbors = exchange->sends.neighbors;
   const bool has_destination =
-      exists == nullptr || std::find(exists->begin(), exists->end(), true) != exists->end();
+      neighbors == nullptr || std::any_of(neighbors->begin(), neighbors->end(),
+                                          [](int rank) { return rank != MPI_PROC_NULL; });
   if (has_destination && !exchange->in_place_rank) operation.add(own, Access::read);
   exchange->receives.own_block = exchange->in_place_rank;
   exchange->receives.is_own_block_read = true;
-  add_blocks(operation, blocks, exchange->receives);
+  peers::Side incoming = add_blocks(operation, blocks, exchange->receives);
+  tell_peers(operation, [&](Collective& all) {
+    all.sends = {0, exchange->sends.peers,
+                 exchange->in_place_rank ? incoming.at(*exchange->in_place_rank) : region_of(own)};
+    if (neighbors != nullptr) all.sends.neighbors = *neighbors;
+    describe_exchange(all, *exchange, blocks, std::move(incoming));
+  });
 }
 
 void each_to_each(Operation& operation, Among among, const BlockLayout& outgoing,
                   const BlockLayout& incoming, MPI_Comm comm) {
   auto exchange = exchange_on(operation, among, outgoing.buffer.address, comm);
   if (!exchange) return;
-  if (!exchange->in_place_rank) add_blocks(operation, outgoing, exchange->sends);
+  peers::Side sends;
+  if (!exchange->in_place_rank) sends = add_blocks(operation, outgoing, exchange->sends);
   exchange->receives.own_block = exchange->in_place_rank;
   exchange->receives.is_updated = exchange->in_place_rank.has_value();
-  add_blocks(operation, incoming, exchange->receives);
+  peers::Side receives = add_blocks(operation, incoming, exchange->receives);
+  tell_peers(operation, [&](Collective& all) {
+    all.sends = exchange->in_place_rank ? peers::Side(receives) : std::move(sends);
+    describe_exchange(all, *exchange, incoming, std::move(receives));
+  });
 }
 
 template <Among among>
@@ -223,21 +282,40 @@ void reduce(Operation& operation, const void* sendbuf, void* recvbuf, Count coun
   if (!part.is_root && !part.is_member) return;
   add_reduction(operation, {sendbuf, recvbuf, datatype, op, only_if(part.is_member, count),
                             only_if(part.is_root, count), part.is_root && part.is_member});
+  tell_peers(operation, [&](Collective& all) {
+    all.sends = with_one(root, region_of({sendbuf, count, datatype}));
+    if (part.is_root) all.receives = with_all(*part.comm, all.sends.block);
+  });
+}
+
+// Each rank's result needs a block from every rank.
+void describe_full_reduction(Collective& all, const CommunicatorState& comm,
+                             const BufferArgument& block) {
+  all.receives = with_all(comm, region_of(block));
+  if (block.count > 0) all.terms.is_in_place = block.address == MPI_IN_PLACE ? 1 : 0;
 }
 
 void allreduce(Operation& operation, const void* sendbuf, void* recvbuf, Count count, Type datatype,
                MPI_Op op, MPI_Comm handle) {
-  if (const CommunicatorState* comm = collective_on(operation, handle)) {
-    add_reduction(operation, {sendbuf, recvbuf, datatype, op, count, count, !comm->is_inter()});
-  }
+  const CommunicatorState* comm = collective_on(operation, handle);
+  if (comm == nullptr) return;
+  add_reduction(operation, {sendbuf, recvbuf, datatype, op, count, count, !comm->is_inter()});
+  tell_peers(operation, [&](Collective& all) {
+    describe_full_reduction(all, *comm, {sendbuf, count, datatype});
+  });
 }
 
-void exclusive_scan(Operation& operation, const void* sendbuf, void* recvbuf, Count count,
-                    Type datatype, MPI_Op op, MPI_Comm handle) {
-  if (const CommunicatorState* comm = collective_on(operation, handle)) {
-    add_reduction(operation,
-                  {sendbuf, recvbuf, datatype, op, count, only_if(comm->rank != 0, count), true});
-  }
+template <bool is_inclusive>
+void scan(Operation& operation, const void* sendbuf, void* recvbuf, Count count, Type datatype,
+          MPI_Op op, MPI_Comm handle) {
+  const CommunicatorState* comm = collective_on(operation, handle);
+  if (comm == nullptr) return;
+  add_reduction(operation, {sendbuf, recvbuf, datatype, op, count,
+                            only_if(is_inclusive || comm->rank != 0, count), true});
+  tell_peers(operation, [&](Collective& all) {
+    all.source = 0;
+    all.receives = with_one(0, region_of({sendbuf, count, datatype}));
+  });
 }
 
 void reduce_scatter_block(Operation& operation, const void* sendbuf, void* recvbuf, Count recvcount,
@@ -248,11 +326,18 @@ void reduce_scatter_block(Operation& operation, const void* sendbuf, void* recvb
       __builtin_mul_overflow(recvcount, comm->size, &total))
     return;
   add_reduction(operation, {sendbuf, recvbuf, datatype, op, total, recvcount, !comm->is_inter()});
+  tell_peers(operation, [&](Collective& all) {
+    describe_full_reduction(all, *comm, {sendbuf, recvcount, datatype});
+  });
 }
 
 void reduce_scatter(Operation& operation, const void* sendbuf, void* recvbuf, Array recvcounts,
                     Type datatype, MPI_Op op, MPI_Comm handle) {
   const CommunicatorState* comm = collective_on(operation, handle);
+  // Unknown, unless the counts can be read.
+  tell_peers(operation, [](Collective& all) {
+    all = {.sends = with_one(0, {.count = 1}), .is_uneven = true};
+  });
   if (comm == nullptr || !operation.add_array(recvcounts.region(comm->size), "recvcounts")) return;
   Count total = 0;
   for (int rank = 0; rank < comm->size; ++rank) {
@@ -262,6 +347,12 @@ void reduce_scatter(Operation& operation, const void* sendbuf, void* recvbuf, Ar
   }
   add_reduction(operation,
                 {sendbuf, recvbuf, datatype, op, total, recvcounts[comm->rank], !comm->is_inter()});
+  tell_peers(operation, [&](Collective& all) {
+    all.receives = with_all(*comm, region_of({recvbuf, recvcounts[comm->rank], datatype}));
+    all.sends = with_all(*comm, {});
+    for (int rank = 0; rank < comm->size; ++rank)
+      all.sends.blocks.push_back({0, recvcounts[rank], all.receives.block.type});
+  });
 }
 
 void reduce_local(Operation& operation, const void* inbuf, void* inoutbuf, Count count,
@@ -299,8 +390,8 @@ MPISAN_INTERCEPT_OPERATION(Neighbor_alltoallw, Ineighbor_alltoallw, alltoall_w<A
 
 MPISAN_INTERCEPT_OPERATION(Reduce, Ireduce, reduce);
 MPISAN_INTERCEPT_OPERATION(Allreduce, Iallreduce, allreduce);
-MPISAN_INTERCEPT_OPERATION(Scan, Iscan, allreduce);
-MPISAN_INTERCEPT_OPERATION(Exscan, Iexscan, exclusive_scan);
+MPISAN_INTERCEPT_OPERATION(Scan, Iscan, scan<true>);
+MPISAN_INTERCEPT_OPERATION(Exscan, Iexscan, scan<false>);
 MPISAN_INTERCEPT_OPERATION(Reduce_scatter_block, Ireduce_scatter_block, reduce_scatter_block);
 MPISAN_INTERCEPT_OPERATION(Reduce_scatter, Ireduce_scatter, reduce_scatter);
 MPISAN_INTERCEPT_LARGE(Reduce_local, Blocking<reduce_local>);

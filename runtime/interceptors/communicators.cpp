@@ -1,5 +1,6 @@
 // Groups, communicators, their attributes, and the creation of processes.
 
+#include "runtime/interceptors/new_communicator.h"
 #include "runtime/operations/forms.h"
 
 namespace mpisan {
@@ -70,28 +71,42 @@ void check_leader(Call& call, MPI_Comm local, int local_leader, MPI_Comm peer, i
 // The new communicator cannot be asked about until the request completes.
 struct Duplicate {
   static int run(Call& call, auto* next, MPI_Comm comm, MPI_Comm* copy, MPI_Request* request) {
-    return begin(call, comm, copy, request, [&] { return next(comm, copy, request); });
+    return begin(call, comm, MPI_INFO_NULL, copy, request,
+                 [&] { return next(comm, copy, request); });
   }
   static int run(Call& call, auto* next, MPI_Comm comm, MPI_Info info, MPI_Comm* copy,
                  MPI_Request* request) {
     Hints().before(call, info);
-    return begin(call, comm, copy, request, [&] { return next(comm, info, copy, request); });
+    return begin(call, comm, info, copy, request, [&] { return next(comm, info, copy, request); });
   }
 
  private:
-  static int begin(Call& call, MPI_Comm comm, MPI_Comm* copy, MPI_Request* request,
+  static int begin(Call& call, MPI_Comm comm, MPI_Info info, MPI_Comm* copy, MPI_Request* request,
                    FunctionRef<int()> forward) {
     Operation operation(call);
     operation.comm = comm;
     operation.is_collective = true;
     const CommunicatorState* state = call.communicator(comm);
     call.writes(copy, 1, "newcomm");
+    operation.context = call.is_refused() ? nullptr : peers::context_of(state);
+    peers::ContextPtr offspring;
+    if (operation.context != nullptr) {
+      operation.collective = {peers::Synchrony::all};
+      offspring = operation.context->duplicate(operation.context->name_offspring());
+      offspring->read_hints(info);
+    }
     const int result = run_nonblocking(operation, request, forward);
     if (result == MPI_SUCCESS && state != nullptr)
-      Communicators::table.add(*copy, call.origin(), *state);
+      Communicators::table.add(*copy, call.origin(), *state).state.context = offspring;
     return result;
   }
 };
+
+void set_hints(Call& call, MPI_Comm comm, MPI_Info info) {
+  peers::Context* context = peers::context_of(call.communicator(comm));
+  Hints().before(call, info);
+  if (context != nullptr && !call.is_refused()) context->read_hints(info);
+}
 
 // The same handle each time, and nobody's to leak.
 struct Parent : Out {
@@ -155,24 +170,24 @@ MPISAN_INTERCEPT(Comm_remote_size, Roles<Comm, Out>);
 MPISAN_INTERCEPT(Comm_group, Roles<Comm, NewGroup>);
 MPISAN_INTERCEPT(Comm_remote_group, Roles<Comm, NewGroup>);
 MPISAN_INTERCEPT(Comm_get_info, Roles<Comm, NewInfo>);
-MPISAN_INTERCEPT(Comm_set_info, Roles<Comm, Hints>);
+MPISAN_INTERCEPT(Comm_set_info, Checked<set_hints>);
 MPISAN_INTERCEPT(Comm_get_name, Roles<Comm, Text, Out>);
 MPISAN_INTERCEPT(Comm_set_name, Roles<Comm, Text>);
 
-MPISAN_INTERCEPT(Comm_dup, Roles<Comm, NewComm>);
-MPISAN_INTERCEPT(Comm_dup_with_info, Roles<Comm, Hints, NewComm>);
+MPISAN_INTERCEPT(Comm_dup, Offspring<Roles<Comm, NewComm>>);
+MPISAN_INTERCEPT(Comm_dup_with_info, Offspring<Roles<Comm, Hints, NewComm>>);
 MPISAN_INTERCEPT(Comm_idup, Duplicate);
 MPISAN_INTERCEPT(Comm_idup_with_info, Duplicate);
-MPISAN_INTERCEPT(Comm_create, Roles<Comm, Group, NewComm>);
-MPISAN_INTERCEPT(Comm_create_group, Roles<Comm, Group, Any, NewComm>);
+MPISAN_INTERCEPT(Comm_create, Offspring<Roles<Comm, Group, NewComm>>);
+MPISAN_INTERCEPT(Comm_create_group, Gathering<Roles<Comm, Group, Any, NewComm>>);
 MPISAN_INTERCEPT(Comm_create_from_group, Roles<Group, Text, Hints, Any, NewComm>);
-MPISAN_INTERCEPT(Comm_split, Roles<Comm, Color, Any, NewComm>);
-MPISAN_INTERCEPT(Comm_split_type, Roles<Comm, Any, Any, Hints, NewComm>);
+MPISAN_INTERCEPT(Comm_split, Offspring<Roles<Comm, Color, Any, NewComm>>);
+MPISAN_INTERCEPT(Comm_split_type, Offspring<Roles<Comm, Any, Any, Hints, NewComm>>);
 MPISAN_INTERCEPT(Intercomm_create,
-                 CheckedThen<check_leader, Roles<Any, Any, Any, Any, Any, NewComm>>);
+                 Gathering<CheckedThen<check_leader, Roles<Any, Any, Any, Any, Any, NewComm>>>);
 MPISAN_INTERCEPT(Intercomm_create_from_groups,
                  Roles<Group, Any, Any, Any, Text, Hints, Any, NewComm>);
-MPISAN_INTERCEPT(Intercomm_merge, Roles<Comm, Any, NewComm>);
+MPISAN_INTERCEPT(Intercomm_merge, Offspring<Roles<Comm, Any, NewComm>>);
 MPISAN_INTERCEPT(Comm_free, Roles<Freed<Communicators>>);
 
 MPISAN_INTERCEPT(Comm_get_attr, Roles<Comm, Any, AttributeOut, Out>);

@@ -4,6 +4,7 @@
 #include "runtime/call/intercept.h"
 #include "runtime/job/job.h"
 #include "runtime/lifetime/lifetime.h"
+#include "runtime/peers/fatal_errors.h"
 
 namespace mpisan {
 namespace {
@@ -37,6 +38,16 @@ struct SetAttribute {
     if (result == MPI_SUCCESS && comm == MPI_COMM_SELF) note_self_attribute(keyval);
     return result;
   }
+};
+
+struct SetHandler {
+  static int run(Call& call, auto* next, MPI_Comm comm, MPI_Errhandler handler) {
+    return Roles<Comm, Errhandler>::run(call, next, comm, peers::handler_for_library(handler));
+  }
+};
+
+struct HandlerOut : Out {
+  static void after(Call& /*call*/, MPI_Errhandler* handler) { peers::reveal_handler(handler); }
 };
 
 // The address of the new block is written through a `void*`.
@@ -90,8 +101,8 @@ MPISAN_INTERCEPT(Info_get_nkeys, AtAnyTime<Roles<Info, Out>>);
 MPISAN_INTERCEPT(Info_get_nthkey, AtAnyTime<Roles<Info, Size, Text>>);
 MPISAN_INTERCEPT(Get_hw_resource_info, AtAnyTime<Roles<NewInfo>>);
 
-MPISAN_INTERCEPT(Comm_set_errhandler, Roles<Comm, Errhandler>);
-MPISAN_INTERCEPT(Comm_get_errhandler, Roles<Comm, Out>);
+MPISAN_INTERCEPT(Comm_set_errhandler, SetHandler);
+MPISAN_INTERCEPT(Comm_get_errhandler, Roles<Comm, HandlerOut>);
 MPISAN_INTERCEPT(Comm_call_errhandler, Roles<Comm, Any>);
 
 #ifdef MPISAN_HAS_SESSIONS

@@ -1,6 +1,7 @@
 // MPI-IO.
 
 #include "runtime/operations/forms.h"
+#include "runtime/peers/agreement.h"
 #include "sanitizer/buffer/buffer.h"
 #include "sanitizer/extent/extent_check.h"
 #include "sanitizer/report/reporter.h"
@@ -110,6 +111,31 @@ struct ViewDatatype : Out {
 // Errors in opening and deleting go to the null file's handler.
 void without_file(Call& call) { call.errors_go_to(MPI_FILE_NULL); }
 
+// Of a file's collectives, the ranks agree only on these two: I/O libraries mix the others.
+struct Open {
+  static int run(Call& call, auto* next, MPI_Comm comm, auto... arguments) {
+    peers::ContextPtr context;
+    const auto agree_first = [&](auto... all) {
+      if (!call.is_refused()) context = peers::agree_on_offspring(call, call.communicator(comm));
+      return next(all...);
+    };
+    const int result = CheckedThen<without_file, Roles<Comm, Text, Any, Hints, New<Files>>>::run(
+        call, agree_first, comm, arguments...);
+    if (auto* entry =
+            result == MPI_SUCCESS ? Files::table.find_live(*last_of(arguments...)) : nullptr)
+      entry->state.context = context;
+    return result;
+  }
+};
+
+struct Closed : Freed<Files> {
+  void before(Call& call, MPI_File* file) {
+    Freed<Files>::before(call, file);
+    if (const auto* entry = call.is_refused() ? nullptr : Files::table.find_live(*file))
+      peers::agree(call, entry->state.context.get(), peers::Synchrony::none);
+  }
+};
+
 struct FileOrNull : Any {
   static void before(Call& call, MPI_File file) {
     if (file != MPI_FILE_NULL) call.file(file);
@@ -137,9 +163,9 @@ MPISAN_INTERCEPT_ACCESS(write, _ordered, write);
 MPISAN_INTERCEPT_ACCESS(write, _at, write_at);
 MPISAN_INTERCEPT_ACCESS(write, _at_all, write_at);
 
-MPISAN_INTERCEPT(File_open, CheckedThen<without_file, Roles<Comm, Text, Any, Hints, New<Files>>>);
+MPISAN_INTERCEPT(File_open, Open);
 MPISAN_INTERCEPT(File_delete, CheckedThen<without_file, Roles<Text, Hints>>);
-MPISAN_INTERCEPT(File_close, Roles<Freed<Files>>);
+MPISAN_INTERCEPT(File_close, Roles<Closed>);
 MPISAN_INTERCEPT(File_set_view, SetView);
 MPISAN_INTERCEPT(File_get_view, Roles<File, Out, ViewDatatype, ViewDatatype, Text>);
 MPISAN_INTERCEPT(File_set_size, Roles<File, Size>);

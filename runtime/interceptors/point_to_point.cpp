@@ -5,6 +5,7 @@
 #include "runtime/job/job.h"
 #include "runtime/operations/attached_buffer.h"
 #include "runtime/operations/forms.h"
+#include "runtime/peers/receives.h"
 
 namespace mpisan {
 namespace {
@@ -28,18 +29,25 @@ Transfer* add_message(Operation& operation, const BufferArgument& buffer, Route 
                       MPI_Comm comm, Access access) {
   const bool is_receive = access == Access::write;
   operation.comm = comm;
-  (is_receive ? operation.receive : operation.send) = route;
-  if (!check_route(operation.call, operation.call.communicator(comm), route, is_receive)) {
+  const CommunicatorState* state = operation.call.communicator(comm);
+  operation.context = peers::context_of(state);
+  Transfer* transfer = nullptr;
+  if (check_route(operation.call, state, route, is_receive)) {
+    transfer = operation.add(buffer, access);
+  } else {
     operation.typemap_of(buffer);
-    return nullptr;
   }
-  Transfer* transfer = operation.add(buffer, access);
   if (transfer != nullptr) transfer->may_be_partial = is_receive;
+  std::optional<Route>& direction = is_receive ? operation.receive : operation.send;
+  direction = {route.peer, route.tag, transfer != nullptr ? transfer->region : region_of(buffer),
+               buffer.datatype};
   return transfer;
 }
 
+template <SendMode mode>
 void send(Operation& operation, const void* buf, Count count, MPI_Datatype datatype, int dest,
           int tag, MPI_Comm comm) {
+  operation.mode = mode;
   add_message(operation, {buf, count, datatype}, {dest, tag}, comm, Access::read);
 }
 
@@ -61,8 +69,10 @@ void send_receive_replace(Operation& operation, void* buf, Count count, MPI_Data
                           int dest, int sendtag, int source, int recvtag, MPI_Comm comm) {
   Transfer* received =
       add_message(operation, {buf, count, datatype}, {source, recvtag}, comm, Access::write);
-  if (received == nullptr) return send(operation, buf, count, datatype, dest, sendtag, comm);
-  operation.send = {dest, sendtag};
+  operation.replaces = true;
+  if (received == nullptr)
+    return send<SendMode::standard>(operation, buf, count, datatype, dest, sendtag, comm);
+  operation.send = {dest, sendtag, received->region, datatype};
   received->is_updated =
       check_route(operation.call, operation.call.communicator(comm), {dest, sendtag}, false);
 }
@@ -72,6 +82,7 @@ void send_receive_replace(Operation& operation, void* buf, Count count, MPI_Data
 // Only a message that could not fit in the empty buffer is sure to be wrong.
 void buffered_send(Operation& operation, const void* buf, Count count, MPI_Datatype datatype,
                    int dest, int tag, MPI_Comm comm) {
+  operation.mode = SendMode::buffered;
   const Transfer* message =
       add_message(operation, {buf, count, datatype}, {dest, tag}, comm, Access::read);
   if (message == nullptr || attached_buffer().may_have_other || !span_of(message->region)) return;
@@ -126,32 +137,78 @@ struct Detach {
 
 // Probes.
 
-void probe(Call& call, int source, int tag, MPI_Comm comm) {
+// Null if the checks across ranks have nothing to do with this probe.
+peers::Context* check_probe(Call& call, int source, int tag, MPI_Comm comm, MPI_Status* status) {
   call.check_thread();
-  check_route(call, call.communicator(comm), {source, tag}, true);
+  call.writes_statuses(status, 1);
+  const CommunicatorState* state = call.communicator(comm);
+  return check_route(call, state, {source, tag}, true) ? peers::context_of(state) : nullptr;
 }
 
-// The message is there unless `flag` says that it is not.
+// Returns when the library's blocking probe will not block.
+void await_message(Call& call, peers::Context* context, int source, int tag, MPI_Comm comm) {
+  if (context == nullptr) return;
+  const auto needs = [&](unsigned /*choice*/) {
+    const int rank = source == MPI_ANY_SOURCE ? source : context->world_rank_of_peer(source);
+    return peers::needs_of_message(*context, rank, tag, nullptr);
+  };
+  peers::wait_until({call, needs}, [&] {
+    int is_there = 0;
+    return PMPI_Iprobe(source, tag, comm, &is_there, MPI_STATUS_IGNORE) != MPI_SUCCESS ||
+           is_there != 0;
+  });
+}
+
+struct Probe {
+  static int run(Call& call, auto* next, int source, int tag, MPI_Comm comm, MPI_Status* status) {
+    await_message(call, check_probe(call, source, tag, comm, status), source, tag, comm);
+    return next(source, tag, comm, status);
+  }
+
+  static int run(Call& call, auto* next, int source, int tag, MPI_Comm comm, int* flag,
+                 MPI_Status* status) {
+    check_probe(call, source, tag, comm, status);
+    call.writes(flag, 1, "flag");
+    peers::poll_now_and_then();
+    return next(source, tag, comm, flag, status);
+  }
+};
+
+// The message is there unless `flag` says that it is not. Taking it counts as posting its receive.
+int probe_and_take(Call& call, int source, int tag, MPI_Comm comm, int* flag, MPI_Message* message,
+                   MPI_Status* status, FunctionRef<int(MPI_Status*)> forward) {
+  peers::Context* context = check_probe(call, source, tag, comm, status);
+  role::New<Messages> taken;
+  taken.before(call, message);
+  flag == nullptr ? await_message(call, context, source, tag, comm) : peers::poll_now_and_then();
+  MPI_Status own_status;
+  if (status == MPI_STATUS_IGNORE) status = &own_status;
+  const int result = forward(status);
+  if (result != MPI_SUCCESS || (flag != nullptr && *flag == 0)) return result;
+  taken.after(call, message);
+  if (context != nullptr) {
+    peers::Receive* receive =
+        peers::post(*context, status->MPI_SOURCE, status->MPI_TAG, call.origin(), {});
+    peers::note_arrival(*receive, *status);
+    Messages::table.find(*message)->state.receive = receive;
+  }
+  return result;
+}
+
 struct MatchedProbe {
   static int run(Call& call, auto* next, int source, int tag, MPI_Comm comm, MPI_Message* message,
                  MPI_Status* status) {
-    return CheckedThen<probe, Roles<Any, Any, Any, NewMessage, role::StatusOut>>::run(
-        call, next, source, tag, comm, message, status);
+    return probe_and_take(call, source, tag, comm, nullptr, message, status,
+                          [&](MPI_Status* used) { return next(source, tag, comm, message, used); });
   }
 
   static int run(Call& call, auto* next, int source, int tag, MPI_Comm comm, int* flag,
                  MPI_Message* message, MPI_Status* status) {
-    NewMessage().before(call, message);
-    const int result =
-        CheckedThen<probe, Roles<Any, Any, Any, role::Out, Any, role::StatusOut>>::run(
-            call, next, source, tag, comm, flag, message, status);
-    if (result == MPI_SUCCESS && *flag != 0) NewMessage().after(call, message);
-    return result;
+    call.writes(flag, 1, "flag");
+    return probe_and_take(call, source, tag, comm, flag, message, status, [&](MPI_Status* used) {
+      return next(source, tag, comm, flag, message, used);
+    });
   }
-
- private:
-  using Any = role::Any;
-  using NewMessage = role::New<Messages>;
 };
 
 // The handle is given up before the call: by its end, the library may have reused the value.
@@ -162,7 +219,11 @@ void matched_receive(Operation& operation, void* buf, Count count, MPI_Datatype 
   if (operation.call.is_refused() || *message == MPI_MESSAGE_NO_PROC) return;
   if (Transfer* transfer = operation.add({buf, count, datatype}, Access::write))
     transfer->may_be_partial = true;
-  if (!operation.call.is_refused()) freed.after(operation.call, message);
+  if (operation.call.is_refused()) return;
+  operation.receive = {.data = region_of({buf, count, datatype})};
+  if (const auto* entry = Messages::table.find_live(*message))
+    operation.matched = entry->state.receive;
+  freed.after(operation.call, message);
 }
 
 // Partitioned communication.
@@ -183,6 +244,7 @@ struct Partitioned {
               add_message(operation, {buf, total, datatype}, {peer, tag}, comm, access))
         whole->may_be_partial = false;
     }
+    operation.context = nullptr;  // Its messages match only other partitioned ones.
     return run_persistent(
         operation, request,
         [&] { return next(buf, partitions, count, datatype, peer, tag, comm, info, request); },
@@ -225,13 +287,11 @@ struct Arrived {
   }
 };
 
-using namespace role;
-
 }  // namespace
 
-MPISAN_INTERCEPT_OPERATION(Send, Isend, send);
-MPISAN_INTERCEPT_OPERATION(Ssend, Issend, send);
-MPISAN_INTERCEPT_OPERATION(Rsend, Irsend, send);
+MPISAN_INTERCEPT_OPERATION(Send, Isend, send<SendMode::standard>);
+MPISAN_INTERCEPT_OPERATION(Ssend, Issend, send<SendMode::synchronous>);
+MPISAN_INTERCEPT_OPERATION(Rsend, Irsend, send<SendMode::ready>);
 MPISAN_INTERCEPT_OPERATION(Recv, Irecv, receive);
 MPISAN_INTERCEPT_OPERATION(Sendrecv, Isendrecv, send_receive);
 MPISAN_INTERCEPT_OPERATION(Sendrecv_replace, Isendrecv_replace, send_receive_replace);
@@ -240,14 +300,14 @@ MPISAN_INTERCEPT_OPERATION(Mrecv, Imrecv, matched_receive);
 MPISAN_INTERCEPT_LARGE(Bsend, Blocking<buffered_send>);
 MPISAN_INTERCEPT_LARGE(Ibsend, Nonblocking<buffered_send>);
 // The buffer may be attached at any time before the request is started.
-MPISAN_INTERCEPT_LARGE(Bsend_init, Persistent<send>);
+MPISAN_INTERCEPT_LARGE(Bsend_init, Persistent<send<SendMode::buffered>>);
 MPISAN_INTERCEPT_LARGE(Buffer_attach, Attach);
 MPISAN_INTERCEPT_LARGE(Buffer_detach, Detach);
 MPISAN_INTERCEPT_LARGE(Comm_attach_buffer, Checked<attach_other>);
 MPISAN_INTERCEPT_LARGE(Session_attach_buffer, Checked<attach_other>);
 
-MPISAN_INTERCEPT(Probe, CheckedThen<probe, Roles<Any, Any, Any, StatusOut>>);
-MPISAN_INTERCEPT(Iprobe, CheckedThen<probe, Roles<Any, Any, Any, Out, StatusOut>>);
+MPISAN_INTERCEPT(Probe, Probe);
+MPISAN_INTERCEPT(Iprobe, Probe);
 MPISAN_INTERCEPT(Mprobe, MatchedProbe);
 MPISAN_INTERCEPT(Improbe, MatchedProbe);
 

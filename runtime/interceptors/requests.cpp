@@ -1,5 +1,6 @@
 // Waits and tests, and the other functions on requests and statuses.
 
+#include "runtime/library/profilers.h"
 #include "runtime/operations/completion.h"
 #include "runtime/operations/forms.h"
 
@@ -16,19 +17,39 @@ using Forward = FunctionRef<int(MPI_Status*)>;
 int complete_all(Call& call, int count, MPI_Request* handles, int* flag, MPI_Status* statuses,
                  Forward forward) {
   Completion completion(call, count, handles);
-  const int result = forward(completion.statuses(statuses, count));
-  if (result != MPI_SUCCESS) completion.failed();
+  statuses = completion.statuses(statuses, count);
+  flag == nullptr ? completion.await_all() : peers::poll_now_and_then();
+  const int result = forward(statuses);
+  if (result != MPI_SUCCESS) {
+    for (int index = 0; index < count; ++index) completion.blame(result, index, index);
+    completion.failed();
+  }
   for (int index = 0; index < count && is_done(result, flag); ++index)
     completion.completed(index, index);
+  if (flag == nullptr) completion.await_receives();
   return result;
 }
 
 int complete_any(Call& call, int count, MPI_Request* handles, int* index, int* flag,
                  MPI_Status* status, Forward forward) {
   Completion completion(call, count, handles);
-  call.writes(index, 1, "index");
-  const int result = forward(completion.statuses(status, 1));
-  if (result != MPI_SUCCESS) completion.failed();
+  const bool has_index = call.writes(index, 1, "index");
+  status = completion.statuses(status, 1);
+  int result = MPI_SUCCESS;
+  if (flag == nullptr && has_index && completion.can_poll() && !has_profiler_below()) {
+    completion.await_any([&] {
+      int is_over = 0;
+      result = PMPI_Testany(count, handles, index, &is_over, status);
+      return result != MPI_SUCCESS || is_over != 0;
+    });
+  } else {
+    peers::poll_now_and_then();
+    result = forward(status);
+  }
+  if (result != MPI_SUCCESS) {
+    if (has_index) completion.blame(result, *index, 0);
+    completion.failed();
+  }
   if (is_done(result, flag)) completion.completed(*index, 0);
   return result;
 }
@@ -69,16 +90,32 @@ struct Test {
   }
 };
 
+template <bool is_wait>
 struct Some {
   static int run(Call& call, auto* next, int count, MPI_Request* handles, int* done, int* indices,
                  MPI_Status* statuses) {
     Completion completion(call, count, handles);
-    call.writes(done, 1, "outcount");
-    call.writes(indices, count, "array_of_indices");
-    const int result = next(count, handles, done, indices, completion.statuses(statuses, count));
-    if (result != MPI_SUCCESS) completion.failed();
-    for (int index = 0; result == MPI_SUCCESS && index < *done; ++index)
-      completion.completed(indices[index], index);
+    const bool has_results =
+        call.writes(done, 1, "outcount") && call.writes(indices, count, "array_of_indices");
+    statuses = completion.statuses(statuses, count);
+    int result = MPI_SUCCESS;
+    if (is_wait && has_results && completion.can_poll() && !has_profiler_below()) {
+      completion.await_any([&] {
+        result = PMPI_Testsome(count, handles, done, indices, statuses);
+        return result != MPI_SUCCESS || *done != 0;
+      });
+    } else {
+      peers::poll_now_and_then();
+      result = next(count, handles, done, indices, statuses);
+    }
+    if (result == MPI_SUCCESS) {
+      for (int index = 0; index < *done; ++index) completion.completed(indices[index], index);
+      return result;
+    }
+    const bool is_in_status = has_results && peers::class_of_error(result) == MPI_ERR_IN_STATUS;
+    for (int index = 0; is_in_status && index < *done; ++index)
+      completion.blame(result, indices[index], index);
+    completion.failed();
     return result;
   }
 };
@@ -92,6 +129,7 @@ struct GetStatus {
     call.writes_statuses(status, 1);
     if (request != nullptr) request->loans.check_scope(call.caller());
     if (status == MPI_STATUS_IGNORE) status = &own_status;
+    peers::poll_now_and_then();
     const int result = next(handle, flag, status);
     if (request != nullptr && is_done(result, flag)) complete(call, *request, status);
     return result;
@@ -179,7 +217,9 @@ struct Free {
   }
 };
 
-void cancel(Call& call, MPI_Request* handle) { point_to_point_request(call, handle); }
+void cancel(Call& call, MPI_Request* handle) {
+  if (Request* request = point_to_point_request(call, handle)) request->traffic.cancel();
+}
 
 void no_data(Operation& /*operation*/) {}
 
@@ -190,11 +230,11 @@ using namespace role;
 MPISAN_INTERCEPT(Wait, Wait);
 MPISAN_INTERCEPT(Waitall, Wait);
 MPISAN_INTERCEPT(Waitany, Wait);
-MPISAN_INTERCEPT(Waitsome, Some);
+MPISAN_INTERCEPT(Waitsome, Some<true>);
 MPISAN_INTERCEPT(Test, Test);
 MPISAN_INTERCEPT(Testall, Test);
 MPISAN_INTERCEPT(Testany, Test);
-MPISAN_INTERCEPT(Testsome, Some);
+MPISAN_INTERCEPT(Testsome, Some<false>);
 MPISAN_INTERCEPT(Request_get_status, GetStatus);
 MPISAN_INTERCEPT(Request_get_status_all, GetStatus);
 MPISAN_INTERCEPT(Request_get_status_any, GetStatus);

@@ -4,6 +4,7 @@
 
 #include "runtime/call/forms.h"
 #include "runtime/call/intercept.h"
+#include "runtime/interceptors/new_communicator.h"
 
 namespace mpisan {
 namespace {
@@ -139,28 +140,31 @@ void check_distributed_neighbors(Call& call, MPI_Comm handle, int maxindegree, i
 MPISAN_INTERCEPT(Topo_test, Roles<Comm, Out>);
 MPISAN_INTERCEPT(Dims_create, Checked<check_dims>);
 
-MPISAN_INTERCEPT(Cart_create, CheckedThen<check_grid, Roles<Any, Any, Any, Any, Any, NewComm>>);
+MPISAN_INTERCEPT(Cart_create,
+                 Offspring<CheckedThen<check_grid, Roles<Any, Any, Any, Any, Any, NewComm>>>);
 MPISAN_INTERCEPT(Cart_map, CheckedThen<check_grid, Roles<Any, Any, Any, Any, Out>>);
-MPISAN_INTERCEPT(Cart_sub, CheckedThen<check_sub, Roles<Any, Any, NewComm>>);
+MPISAN_INTERCEPT(Cart_sub, Offspring<CheckedThen<check_sub, Roles<Any, Any, NewComm>>>);
 MPISAN_INTERCEPT(Cartdim_get, Roles<Comm, Out>);
 MPISAN_INTERCEPT(Cart_get, Checked<check_get>);
 MPISAN_INTERCEPT(Cart_rank, Checked<check_rank>);
 MPISAN_INTERCEPT(Cart_coords, Checked<check_coords>);
 MPISAN_INTERCEPT(Cart_shift, Checked<check_shift>);
 
-MPISAN_INTERCEPT(Graph_create, CheckedThen<check_graph, Roles<Any, Any, Any, Any, Any, NewComm>>);
+MPISAN_INTERCEPT(Graph_create,
+                 Offspring<CheckedThen<check_graph, Roles<Any, Any, Any, Any, Any, NewComm>>>);
 MPISAN_INTERCEPT(Graph_map, CheckedThen<check_graph, Roles<Any, Any, Any, Any, Out>>);
 MPISAN_INTERCEPT(Graphdims_get, Roles<Comm, Out, Out>);
 MPISAN_INTERCEPT(Graph_get, Roles<Comm, Size, Size, Any, Any>);
 MPISAN_INTERCEPT(Graph_neighbors_count, Roles<Comm, Any, Out>);
 MPISAN_INTERCEPT(Graph_neighbors, Checked<check_graph_neighbors>);
 
-MPISAN_INTERCEPT(
-    Dist_graph_create,
-    CheckedThen<check_distributed, Roles<Any, Any, Any, Any, Any, Any, Hints, Any, NewComm>>);
+MPISAN_INTERCEPT(Dist_graph_create,
+                 Offspring<CheckedThen<check_distributed,
+                                       Roles<Any, Any, Any, Any, Any, Any, Hints, Any, NewComm>>>);
 MPISAN_INTERCEPT(
     Dist_graph_create_adjacent,
-    CheckedThen<check_adjacent, Roles<Any, Any, Any, Any, Any, Any, Any, Hints, Any, NewComm>>);
+    Offspring<CheckedThen<check_adjacent,
+                          Roles<Any, Any, Any, Any, Any, Any, Any, Hints, Any, NewComm>>>);
 MPISAN_INTERCEPT(Dist_graph_neighbors_count, Roles<Comm, Out, Out, Out>);
 MPISAN_INTERCEPT(Dist_graph_neighbors, Checked<check_distributed_neighbors>);
 

@@ -27,6 +27,7 @@ struct Job {
   // Our own copy of the world, which the program's messages never meet. Null with `peers=0`.
   MPI_Comm peers{};
   bool has_peers = false;
+  MPI_Errhandler fatal_stand_in{};  // See peers/fatal_errors.h.
 
   bool counts_calls = false;
   std::atomic<std::int64_t> calls_checked{0};

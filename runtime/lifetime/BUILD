@@ -13,6 +13,7 @@ for_each_mpi(
     ],
     visibility = ["//runtime:users"],
     deps = [
+        "//sanitizer/exchange",
         "//sanitizer/heap",
         "//sanitizer/interposers",
         "//sanitizer/loans",

@@ -9,7 +9,9 @@
 
 #include "runtime/job/job.h"
 #include "runtime/lifetime/leaks.h"
+#include "runtime/peers/peers.h"
 #include "sanitizer/base/immortal.h"
+#include "sanitizer/exchange/undefined.h"
 #include "sanitizer/heap/freed_blocks.h"
 #include "sanitizer/interposers/allocator.h"
 #include "sanitizer/loans/loans.h"
@@ -78,12 +80,13 @@ void join_world(const Origin& origin) {
   if (is_set != 0) job.largest_tag = *largest_tag;
   set_job_size(job.size);
   set_reporting_rank(job.rank);
-  job.has_peers = options().peers && PMPI_Comm_dup(MPI_COMM_WORLD, &job.peers) == MPI_SUCCESS;
+  peers::start();
   job.phase = Job::Phase::running;
 }
 
 // As MPI_Finalize would. An attribute may be gone already, and its keyval too.
 void delete_self_attributes() {
+  if (self_attributes().empty()) return;
   PMPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
   PMPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   while (!self_attributes().empty()) {
@@ -122,6 +125,7 @@ void at_last_exit(int status, void* /*data*/) {
   {
     const OutsideProgram outside;
     report_logged_accesses(MPISAN_CALLER_FRAME());
+    name_senders_of_undefined();
     if (job.phase == Job::Phase::running && status == 0) {
       report({Kind::missing_finalize,
               Severity::error,
@@ -184,14 +188,15 @@ int finalize(Call& call, int (*forward)()) {
   if (job.phase != Job::Phase::running) return forward();
   call.check_thread();
   report_logged_accesses(call.caller().frame);
-  // Libraries complete and free what they own in callbacks on MPI_COMM_SELF, so what is left can
-  // be judged only after those. Yet the ranks must agree before, on what may become an error.
+  // Libraries communicate, complete and free in callbacks on MPI_COMM_SELF, so what is left can
+  // be judged only after those.
+  if (job.has_peers) delete_self_attributes();
+  peers::finish(call);
   int result = MPI_SUCCESS;
   if (any_rank(finding_counts().errors > 0 || has_unfinished_requests())) {
-    delete_self_attributes();
     postponed_finalize = forward;
   } else {
-    if (job.has_peers) PMPI_Comm_free(&job.peers);
+    if (std::exchange(job.has_peers, false)) PMPI_Comm_free(&job.peers);
     result = forward();
   }
   if (job.open_sessions == 0) report_leaks();

@@ -16,7 +16,8 @@ int open_session(FunctionRef<int()> forward);
 // with, the library's own MPI_Finalize is put off until each is exiting.
 int finalize(Call& call, int (*forward)());
 
-// MPI_Finalize deletes the attributes of MPI_COMM_SELF first, which must happen on time even then.
+// MPI_Finalize deletes the attributes of MPI_COMM_SELF first, so mpisan does before its own last
+// checks.
 void note_self_attribute(int keyval);
 
 }  // namespace mpisan

@@ -8,6 +8,7 @@ for_each_mpi(
     mpi_deps = [
         "//runtime/call:call",
         "//runtime/callbacks:callbacks",
+        "//runtime/peers:peers",
     ],
     visibility = ["//runtime:users"],
     deps = [

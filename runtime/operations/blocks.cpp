@@ -58,9 +58,9 @@ void add_even_blocks(Operation& operation, const BlockLayout& layout, const Bloc
     blocks.add(first, saturated_product(saturated_product(first, count), type->bounds.extent),
                saturated_product(end - first, count), type);
   };
-  if (use.exists != nullptr) {
+  if (use.neighbors != nullptr) {
     for (int peer = 0; peer < use.peers; ++peer) {
-      if ((*use.exists)[peer]) add_peers(peer, peer + 1);
+      if (use.has_peer(peer)) add_peers(peer, peer + 1);
     }
   } else if (use.own_block) {
     add_peers(0, *use.own_block);
@@ -86,26 +86,41 @@ bool add_arrays(Operation& operation, const BlockLayout& layout, int peers) {
                                              : operation.add_array(datatypes, argument);
 }
 
-}  // namespace
-
-void add_blocks(Operation& operation, const BlockLayout& layout, const BlockUse& use) {
-  if (layout.datatypes == nullptr && layout.counts == nullptr)
-    return add_even_blocks(operation, layout, use);
+void add_uneven_blocks(Operation& operation, const BlockLayout& layout, const BlockUse& use,
+                       std::vector<Region>& listed) {
   if (use.peers == 0 || !add_arrays(operation, layout, use.peers)) return;
+  if (operation.collective) listed.resize(use.peers);
   BlockList blocks(operation, layout, use);
   const Typemap* type = nullptr;
   for (int peer = 0; peer < use.peers && !operation.call.is_refused(); ++peer) {
     const Count count = (*layout.counts)[peer];
-    if (count == 0 || (use.exists != nullptr && !(*use.exists)[peer])) continue;
+    if (count == 0 || !use.has_peer(peer)) continue;
     if (type == nullptr || count < 0 || layout.datatypes != nullptr) {
       const MPI_Datatype datatype =
           layout.datatypes != nullptr ? layout.datatypes[peer] : layout.buffer.datatype;
       type = operation.typemap_of({layout.buffer.address, count, datatype, layout.buffer.names});
     }
-    if (type == nullptr) continue;
-    const Offset unit = layout.datatypes != nullptr ? 1 : type->bounds.extent;
-    blocks.add(peer, saturated_product((*layout.displacements)[peer], unit), count, type);
+    const Offset unit = layout.datatypes != nullptr || type == nullptr ? 1 : type->bounds.extent;
+    const Offset displacement = saturated_product((*layout.displacements)[peer], unit);
+    blocks.add(peer, displacement, count, type);
+    if (!listed.empty())
+      listed[peer] = {address_of(layout.buffer.address) + displacement, count, type};
   }
+}
+
+}  // namespace
+
+peers::Side add_blocks(Operation& operation, const BlockLayout& layout, const BlockUse& use) {
+  peers::Side side{.size = use.peers, .advances = true};
+  if (operation.collective && use.neighbors != nullptr) side.neighbors = *use.neighbors;
+  if (layout.counts == nullptr) {
+    add_even_blocks(operation, layout, use);
+    side.block = region_of(layout.buffer);
+  } else {
+    add_uneven_blocks(operation, layout, use, side.blocks);
+    side.block.count = 1;  // Unknown, unless the arrays could be read.
+  }
+  return side;
 }
 
 }  // namespace mpisan

@@ -25,11 +25,16 @@ struct BlockUse {
   std::optional<int> own_block{};
   bool is_own_block_read = false;
   bool is_updated = false;
-  const std::vector<bool>* exists = nullptr;  // Which neighbours are not MPI_PROC_NULL.
+  const std::vector<int>* neighbors = nullptr;
+
+  bool has_peer(int index) const {
+    return neighbors == nullptr || (*neighbors)[index] != MPI_PROC_NULL;
+  }
 };
 
 // Neighbouring blocks become one transfer, so that the usual layouts cost the same for any number
-// of peers, once their arrays are read.
-void add_blocks(Operation& operation, const BlockLayout& layout, const BlockUse& use);
+// of peers, once their arrays are read. It gives the blocks one by one as well, if the other ranks
+// are to hear of them.
+peers::Side add_blocks(Operation& operation, const BlockLayout& layout, const BlockUse& use);
 
 }  // namespace mpisan

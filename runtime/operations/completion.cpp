@@ -1,6 +1,7 @@
 #include "runtime/operations/completion.h"
 
 #include "runtime/operations/lifecycle.h"
+#include "runtime/peers/sends.h"
 
 namespace mpisan {
 
@@ -11,6 +12,7 @@ Completion::Completion(Call& call, Count count, MPI_Request* handles)
       !call.writes(handles, count, count == 1 ? "request" : "array_of_requests"))
     return;
   waited_.reserve(count);
+  bool are_all_known = true;
   for (Count index = 0; index < count; ++index) {
     Request* request = requests::find(call, handles[index]);
     if (request != nullptr && request->is_being_completed.load(std::memory_order_relaxed)) {
@@ -21,11 +23,15 @@ Completion::Completion(Call& call, Count count, MPI_Request* handles)
       request = nullptr;
     }
     waited_.push_back({handles[index], request});
+    are_all_known =
+        are_all_known && (request != nullptr ? request->can_be_polled || !request->is_active
+                                             : handles[index] == MPI_REQUEST_NULL);
     if (request == nullptr) continue;
     request->is_being_completed.store(true, std::memory_order_release);
     request->loans.check_scope(call.caller());
     needs_statuses_ = needs_statuses_ || needs_status(*request);
   }
+  can_poll_ = are_all_known && peers::channel::is_open && !call.is_refused();
 }
 
 Completion::~Completion() {
@@ -39,17 +45,77 @@ MPI_Status* Completion::statuses(MPI_Status* given, Count length) {
   call_.writes_statuses(given, length, length == 1 ? "status" : "array_of_statuses");
   if (!is_ignored(given)) return statuses_ = given;
   if (!needs_statuses_) return given;
-  own_statuses_.resize(length);
+  own_statuses_.resize(length, boost::container::default_init);
   return statuses_ = own_statuses_.data();
+}
+
+// An error counts as an arrival, and comes up again in the wait itself.
+bool Completion::has_arrived(const Waited& waited) {
+  if (!waited.is_active()) return true;
+  int is_done = 0;
+  MPI_Status status;
+  if (PMPI_Request_get_status(waited.handle, &is_done, &status) != MPI_SUCCESS) {
+    errors_.dismiss();
+    return true;
+  }
+  if (is_done != 0 && waited_.size() > 1) waited.request->traffic.note_arrival(status);
+  return is_done != 0;
+}
+
+void Completion::await_all() {
+  if (!can_poll_) return;
+  auto first = waited_.begin();
+  const auto needs = [&](unsigned choice) {
+    // Each question may yield the processor, so only a few are put.
+    constexpr std::ptrdiff_t most_asked = 32;
+    std::vector<const Request*> pending;
+    for (auto each = first; each != waited_.end() && each - first < most_asked; ++each) {
+      if (!has_arrived(*each)) pending.push_back(each->request);
+    }
+    return pending.empty() ? peers::Needs{} : pending[choice % pending.size()]->traffic.needs();
+  };
+  peers::wait_until({call_, needs}, [&] {
+    while (first != waited_.end() && has_arrived(*first)) ++first;
+    return first == waited_.end();
+  });
+}
+
+void Completion::await_any(FunctionRef<bool()> test) {
+  const auto needs = [&](unsigned /*choice*/) {
+    peers::Needs all;
+    for (const Waited& waited : waited_) {
+      if (!waited.is_active()) continue;
+      const peers::Needs more = waited.request->traffic.needs();
+      if (more.empty()) return more;
+      all.insert(all.end(), more.begin(), more.end());
+    }
+    return all;
+  };
+  peers::wait_until({call_, needs}, test);
 }
 
 void Completion::completed(Count index, Count status_index) {
   if (index < 0 || index >= static_cast<Count>(waited_.size())) return;
   auto& [handle, request] = waited_[index];
   if (request == nullptr) return;
+  if (request->traffic.sent().is_watched)
+    watched_.push_back({request->origin, request->traffic.sent()});
   complete(call_, *request, statuses_ == nullptr ? nullptr : &statuses_[status_index]);
   if (handles_[index] == MPI_REQUEST_NULL)
     requests::retire(handle, std::exchange(request, nullptr), call_.origin());
+}
+
+void Completion::await_receives() {
+  for (const Watched& watched : watched_) peers::await_receive(call_, watched.origin, watched.sent);
+}
+
+void Completion::blame(int error, Count index, Count status_index) {
+  if (index < 0 || index >= std::ssize(waited_) || !waited_[index].is_active()) return;
+  const MPI_Status* status = statuses_ == nullptr ? nullptr : &statuses_[status_index];
+  if (peers::class_of_error(error) == MPI_ERR_IN_STATUS)
+    error = status == nullptr ? MPI_ERR_TRUNCATE : status->MPI_ERROR;
+  if (error != MPI_SUCCESS)
+    waited_[index].request->traffic.fail(error, status, errors_.has_fatal());
 }
 
 void Completion::failed() {

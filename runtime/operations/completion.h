@@ -3,9 +3,9 @@
 #include <mpi.h>
 
 #include <boost/container/small_vector.hpp>
-#include <vector>
 
 #include "runtime/operations/request.h"
+#include "runtime/peers/fatal_errors.h"
 
 namespace mpisan {
 
@@ -20,9 +20,20 @@ class Completion {
   // The statuses to give the library: the program's, or ours if it ignores some that we need.
   MPI_Status* statuses(MPI_Status* given, Count length);
 
+  // Whether the wait may be done by testing: all its requests make progress that way.
+  bool can_poll() const { return can_poll_; }
+  // Returns when the library's wait for all will not block.
+  void await_all();
+  // Repeats the test that stands for a wait for any.
+  void await_any(FunctionRef<bool()> test);
+
   // The library has completed request `index`, and told of it in status `status_index`.
   void completed(Count index, Count status_index);
+  // After a wait for all: sees whether the sends among them relied on buffering.
+  void await_receives();
 
+  // The call has returned `error`, which is this request's, or is in its status.
+  void blame(int error, Count index, Count status_index);
   // After an error, which leaves in doubt what has completed.
   void failed();
 
@@ -30,14 +41,25 @@ class Completion {
   struct Waited {
     MPI_Request handle;
     Request* request;
+
+    bool is_active() const { return request != nullptr && request->is_active; }
   };
+  struct Watched {
+    Origin origin;
+    peers::Sent sent;
+  };
+
+  bool has_arrived(const Waited& waited);
 
   Call& call_;
   MPI_Request* handles_;
   boost::container::small_vector<Waited, 32> waited_;
+  std::vector<Watched> watched_;
   MPI_Status* statuses_ = nullptr;
-  std::vector<MPI_Status> own_statuses_;
+  boost::container::small_vector<MPI_Status, 32> own_statuses_;
   bool needs_statuses_ = false;
+  bool can_poll_ = false;
+  peers::DeferredErrors errors_;
 };
 
 }  // namespace mpisan

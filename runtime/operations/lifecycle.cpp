@@ -1,5 +1,6 @@
 #include "runtime/operations/lifecycle.h"
 
+#include "runtime/peers/sends.h"
 #include "sanitizer/checks/transfer_checks.h"
 #include "sanitizer/shadow/shadow.h"
 
@@ -15,10 +16,13 @@ void check_memory(Call& call, std::span<Transfer> transfers) {
 }
 
 // What a refused call would have done to memory is of no interest.
-std::span<Transfer> checked_transfers(Operation& operation) {
+std::span<Transfer> check_and_begin(Operation& operation, Traffic& traffic) {
   operation.call.check_thread();
   if (operation.call.is_refused()) return {};
-  check_memory(operation.call, operation.transfers());
+  traffic.begin(operation, [&] {
+    check_memory(operation.call, operation.transfers());
+    return operation.transfers();
+  });
   return operation.transfers();
 }
 
@@ -74,8 +78,21 @@ Request* make_request(Operation& operation) {
                         std::any_of(operation.transfers().begin(), operation.transfers().end(),
                                     [](const Transfer& each) { return each.may_be_partial; });
   request->is_collective = operation.is_collective;
+  request->can_be_polled =
+      operation.is_collective || operation.send.has_value() != operation.receive.has_value();
   request->has_user_operator = operation.has_user_operator;
   return request;
+}
+
+void restart_traffic(Request& request) {
+  const KeptTransfers& kept = *request.kept;
+  if (kept.context == nullptr || !peers::channel::is_open) return;
+  if (kept.send_mode) {
+    request.traffic.begin_send(*kept.context, request.origin, *request.route, *kept.send_mode,
+                               kept.transfers);
+  } else {
+    request.traffic.begin_receive(*kept.context, request.origin, *request.route);
+  }
 }
 
 Transfer partition_of(const Request& request, Count partition) {
@@ -100,29 +117,44 @@ int run_blocking(Operation& operation, MPI_Status* const* status,
   MPI_Status* used_status = nullptr;
   if (status != nullptr) {
     call.writes_statuses(*status, 1);
-    const bool needs_own = *status == MPI_STATUS_IGNORE && shadow().tracks_definedness();
-    used_status = needs_own ? &own_status : *status;
+    used_status = *status;
   }
-  const std::span<Transfer> transfers = checked_transfers(operation);
+  Traffic traffic;
+  const std::span<Transfer> transfers = check_and_begin(operation, traffic);
+  if (status != nullptr && *status == MPI_STATUS_IGNORE &&
+      (traffic.needs_status() || shadow().tracks_definedness())) {
+    used_status = &own_status;
+  }
   Loans loans;
   if (program_has_threads.load(std::memory_order_relaxed)) {
     lend(call, transfers, operation.has_user_operator, loans);
   }
-  const int result = forward(used_status);
+  const int result = traffic.block(operation, used_status, forward);
   loans.end(call.caller());
   define_received(transfers, result == MPI_SUCCESS ? used_status : nullptr);
+  if (result != MPI_SUCCESS) traffic.fail(result, nullptr, false);
+  const peers::Sent sent = traffic.sent();
+  traffic.complete(used_status, transfers);
+  if (sent.is_watched) peers::await_receive(call, call.origin(), sent);
   return result;
 }
 
 int run_detached(Operation& operation, Request** request, FunctionRef<int()> forward) {
-  const std::span<Transfer> transfers = checked_transfers(operation);
+  Traffic traffic;
+  const std::span<Transfer> transfers = check_and_begin(operation, traffic);
   // Lent first, since the library may write at once, and what was there must be known.
   Loans loans;
   lend(operation.call, transfers, operation.has_user_operator, loans);
   const int result = forward();
   *request = nullptr;
-  if (result != MPI_SUCCESS) return result;
+  if (result != MPI_SUCCESS) {
+    traffic.fail(result, nullptr, false);
+    return result;
+  }
   *request = make_request(operation);
+  // MPI_Isendrecv's status does not say what it has received.
+  if (operation.send && operation.receive) traffic.abandon();
+  (*request)->traffic = traffic;
   (*request)->is_active = true;
   (*request)->loans = std::move(loans);
   const auto is_written = [](const Transfer& each) { return each.access == Access::write; };
@@ -144,12 +176,26 @@ int run_nonblocking(Operation& operation, MPI_Request* handle, FunctionRef<int()
 int run_persistent(Operation& operation, MPI_Request* handle, FunctionRef<int()> forward,
                    Count partitions) {
   operation.call.writes(handle, 1, "request");
+  if (operation.is_collective) {
+    // The ranks agree on it once. Its starts may come in any order.
+    Traffic traffic;
+    traffic.begin(operation, [] { return std::span<Transfer>{}; });
+    traffic.abandon();
+  }
   const int result = forward();
   if (result != MPI_SUCCESS) return result;
   Request* request = make_request(operation);
   request->is_persistent = true;
   request->kept = keep(operation.call.is_refused() ? std::span<Transfer>{} : operation.transfers());
   request->kept->partitions.resize(partitions);
+  request->can_be_polled =
+      request->route && operation.context != nullptr && !operation.call.is_refused();
+  if (request->can_be_polled) {
+    request->kept->context = operation.context->shared_from_this();
+    if (operation.send) request->kept->send_mode = operation.mode;
+    if (const Typemap* type = request->route->data.type)
+      request->kept->typemaps.push_back(type->shared_from_this());
+  }
   requests::enter(handle, request);
   return result;
 }
@@ -159,6 +205,7 @@ void start(Call& call, Request& request) {
   std::vector<Transfer>& transfers = request.kept->transfers;
   if (request.kept->partitions.empty()) {
     check_memory(call, transfers);
+    restart_traffic(request);
     lend(call, transfers, request.has_user_operator, request.loans);
   } else if (!transfers.empty() && transfers.front().access == Access::write) {
     check_memory(call, transfers);
@@ -183,7 +230,7 @@ void return_partition(Call& call, Request& request, Count partition) {
 }
 
 bool needs_status(const Request& request) {
-  return request.is_receive && shadow().tracks_definedness();
+  return request.traffic.needs_status() || (request.is_receive && shadow().tracks_definedness());
 }
 
 void complete(Call& call, Request& request, const MPI_Status* status) {
@@ -195,11 +242,14 @@ void complete(Call& call, Request& request, const MPI_Status* status) {
   for (Count partition = 0; has_partition(request, partition); ++partition) {
     return_partition(call, request, partition);
   }
+  request.traffic.complete(
+      status, request.kept == nullptr ? std::span<Transfer>{} : request.kept->transfers);
   request.is_active = false;
 }
 
 void abandon(Request& request) {
   if (!std::exchange(request.is_active, false)) return;
+  request.traffic.abandon();
   request.loans.abandon();
   if (request.kept == nullptr) return;
   for (Loans& partition : request.kept->partitions) partition.abandon();

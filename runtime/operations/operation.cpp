@@ -4,6 +4,7 @@
 #include <array>
 
 #include "runtime/callbacks/callbacks.h"
+#include "runtime/peers/context.h"
 
 namespace mpisan {
 namespace {
@@ -27,6 +28,12 @@ std::string_view predefined_name(MPI_Op op) {
 }
 
 }  // namespace
+
+Region region_of(const BufferArgument& buffer) {
+  const DatatypeEntry* entry = datatype_table().find_live(buffer.datatype);
+  return {address_of(buffer.address), buffer.count,
+          entry == nullptr ? nullptr : entry->state.typemap.get()};
+}
 
 const Typemap* Operation::typemap_of(const BufferArgument& buffer) {
   if (!call.count(buffer.count, buffer.names.count)) return nullptr;
@@ -65,6 +72,8 @@ void Operation::reduce_with(MPI_Op op, MPI_Datatype datatype) {
   const std::string_view name = predefined_name(op);
   has_user_operator = name.empty();
   if (has_user_operator) note_reduction(call, op, transfers());
+  if (collective && !context->is_inter())
+    collective->operation = has_user_operator ? "an operation of its own" : name;
   const DatatypeEntry* entry = datatype_table().find_live(datatype);
   if (!has_user_operator && entry != nullptr && !operation_fits(op, entry->state)) {
     call.object(unfit_operation(name, entry->state.typemap.get()));

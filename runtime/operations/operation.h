@@ -7,6 +7,8 @@
 #include <span>
 
 #include "runtime/call/call.h"
+#include "runtime/operations/route.h"
+#include "runtime/peers/collective.h"
 #include "sanitizer/transfer/transfer.h"
 
 namespace mpisan {
@@ -28,11 +30,8 @@ struct BufferArgument {
   const Names& names = only;
 };
 
-// One direction of a point-to-point operation.
-struct Route {
-  int peer = MPI_PROC_NULL;
-  int tag = 0;
-};
+// Its type is null if the datatype is invalid, or cannot be mirrored. It objects to nothing.
+Region region_of(const BufferArgument& buffer);
 
 // What a call does, whichever of its blocking, nonblocking, persistent and large-count forms it
 // is. A description fills it in, and checks the arguments as it goes.
@@ -60,7 +59,13 @@ class Operation {
   MPI_Comm comm = MPI_COMM_NULL;
   std::optional<Route> send;
   std::optional<Route> receive;
+  SendMode mode = SendMode::standard;
+  bool replaces = false;  // It receives into the buffer that it sends from.
   bool is_collective = false;
+  // For the checks across ranks, unless they leave this call alone.
+  peers::Context* context = nullptr;
+  std::optional<peers::Collective> collective;
+  peers::Receive* matched = nullptr;  // Posted by a matched probe.
   // The library runs the program's callback on the buffers, so they cannot be closed to it.
   bool has_user_operator = false;
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/operations/operation.h"
+#include "runtime/operations/traffic.h"
 #include "sanitizer/loans/loans.h"
 
 namespace mpisan {
@@ -17,6 +18,9 @@ struct KeptTransfers {
   std::vector<Transfer> transfers;
   std::vector<TypemapPtr> typemaps;  // The datatypes may be freed meanwhile.
   std::vector<Loans> partitions;     // Of a partitioned operation, each lent by itself.
+  // Of a persistent send or receive that the checks across ranks follow.
+  peers::ContextPtr context;
+  std::optional<SendMode> send_mode;
 };
 
 // An operation that outlives its call.
@@ -25,6 +29,8 @@ struct Request {
   Loans loans;
   std::unique_ptr<KeptTransfers> kept;
   std::optional<Route> route;
+  Traffic traffic;
+  bool can_be_polled = false;  // By MPI_Request_get_status, without any effect.
   bool is_receive = false;
   bool is_active = false;
   bool is_persistent = false;

@@ -51,24 +51,29 @@ void set_line(SourceLocation& location, const SourceLine& line) {
 }  // namespace
 
 std::vector<SourceLocation> symbolize(Site site) {
+  const Module* module = module_at(site.return_address - 1);
+  if (module != nullptr) return symbolize(*module, site.return_address - module->bias);
   SourceLocation location;
   location.function = "??";
   if (const PythonLine* line = python_line_at(site)) {
     location.function = line->function;
     set_line(location, {line->file, "", line->number});
-    return {location};
   }
-  const Module* module = module_at(site.return_address - 1);
-  if (module == nullptr) return {location};
-  location.module = module->path;
-  location.module_offset = site.return_address - module->bias;
+  return {location};
+}
+
+std::vector<SourceLocation> symbolize(const Module& module, Offset return_offset) {
+  SourceLocation location;
+  location.function = "??";
+  location.module = module.path;
+  location.module_offset = return_offset;
   const Address code = location.module_offset - 1;
 
   const DebuginfoGuard guard;
-  Image& image = Image::of(*module);
+  Image& image = Image::of(module);
   std::vector<SourceLocation> locations;
   // Other libraries' lines are of no use to the user, and take long to unpack.
-  const bool in_users_module = module->owner == Module::Owner::user;
+  const bool in_users_module = module.owner == Module::Owner::user;
   if (in_users_module) {
     set_line(location, line_of_code(image.unit_at(code), code));
     std::vector<Die> scopes = image.scopes_at(code);

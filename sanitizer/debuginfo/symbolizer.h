@@ -23,4 +23,8 @@ struct SourceLocation {
 // The source lines of a site, innermost inlined function first. Never empty. Slow.
 std::vector<SourceLocation> symbolize(Site site);
 
+// The same by a module's file, which need not be loaded. `module` must live as long as the process.
+struct Module;
+std::vector<SourceLocation> symbolize(const Module& module, Offset return_offset);
+
 }  // namespace mpisan

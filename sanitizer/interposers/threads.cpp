@@ -1,5 +1,7 @@
 // Tells the program's threads from those that the MPI library starts.
 
+#include "sanitizer/interposers/threads.h"
+
 #include <pthread.h>
 
 #include <cerrno>
@@ -21,7 +23,8 @@ struct Launch {
 
 // A key's destructor runs however the thread ends. Unlike a C++ destructor it does not make
 // pthread_exit's unwinder, which is not our own, call into our frames.
-void finish_thread(void* /*value*/) {
+void finish_thread(void* value) {
+  if (value == &live_program_threads) --live_program_threads;
   this_thread.calls_mpi = false;
   release_held_blocks();
   if (this_thread.depth > 0) shadow().unmute();  // Valgrind warns of a thread that ends muted.
@@ -35,7 +38,8 @@ void* run_thread(void* pointer) {
     pthread_key_create(&key, finish_thread);
     return key;
   }();
-  pthread_setspecific(at_end, &this_thread);
+  pthread_setspecific(
+      at_end, launch.is_librarys ? static_cast<void*>(&this_thread) : &live_program_threads);
   if (launch.is_librarys) {
     this_thread.depth = 1;
     shadow().mute();
@@ -58,7 +62,9 @@ extern "C" [[gnu::visibility("default")]] int pthread_create(pthread_t* thread,
   if (!is_librarys) program_has_threads = true;
   auto* launch = new (std::nothrow) Launch{routine, argument, is_librarys};
   if (launch == nullptr) return EAGAIN;
+  if (!is_librarys) ++live_program_threads;
   const int error = next.get()(thread, attributes, run_thread, launch);
   if (error != 0) delete launch;
+  if (error != 0 && !is_librarys) --live_program_threads;
   return error;
 }

@@ -141,7 +141,17 @@ class MemcheckShadow final : public Shadow {
     return memcheck::first_undefined(bytes);
   }
   void define(const Region& region, Offset size) override { memcheck::define(region, size); }
+  bool read_undefined_bits(Range bytes, std::uint8_t* bits) override {
+    return VALGRIND_GET_VBITS(bytes.begin, bits, bytes.size()) == 1;
+  }
+  void undefine(Range bytes, std::uint8_t bits) override {
+    // This request, unlike the next, leaves a trail for --track-origins.
+    (void)VALGRIND_MAKE_MEM_UNDEFINED(bytes.begin, bytes.size());
+    for (Address byte = bytes.begin; bits != UINT8_MAX && byte < bytes.end; ++byte)
+      (void)VALGRIND_SET_VBITS(byte, &bits, 1);
+  }
 
+  unsigned count_own_errors() override { return VALGRIND_COUNT_ERRORS; }
   void mute() override { VALGRIND_DISABLE_ERROR_REPORTING; }
   void unmute() override { VALGRIND_ENABLE_ERROR_REPORTING; }
 

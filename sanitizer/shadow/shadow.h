@@ -79,9 +79,14 @@ class Shadow {
   virtual std::optional<Address> first_undefined(Range /*bytes*/) { return std::nullopt; }
   // Marks the first `size` bytes of the region's data, in packing order.
   virtual void define(const Region& /*region*/, Offset /*size*/) {}
+  // Stores, for each byte, which of its bits are undefined. False if that cannot be told.
+  virtual bool read_undefined_bits(Range /*bytes*/, std::uint8_t* /*bits*/) { return false; }
+  // Makes these bits of each byte undefined, and its others defined.
+  virtual void undefine(Range /*bytes*/, std::uint8_t /*bits*/) {}
 
   // The tool's own reports.
 
+  virtual unsigned count_own_errors() { return 0; }
   // Between these, what this thread does and allocates is not the user's finding.
   virtual void mute() {}
   virtual void unmute() {}

@@ -1,0 +1,51 @@
+#include "runtime/peers/dictionary.h"
+
+#include <array>
+
+namespace mpisan::peers {
+namespace {
+
+constexpr int word_bits = 6;
+
+struct Definition {
+  static constexpr Topic topic = Topic::description;
+  Word word;
+};
+
+struct Dictionary {
+  std::array<std::uint64_t, 1 << word_bits> told{};
+  std::array<DescriptionPtr, 1 << word_bits> heard{};
+};
+
+std::uint64_t key_of(const Origin& origin, const Typemap* type, std::string_view operation) {
+  std::uint64_t key = 0;
+  for (const Address part :
+       {origin.site.return_address, address_of(origin.function),
+        type == nullptr ? -1 : static_cast<Address>(type->id), address_of(operation.data())}) {
+    key = (key ^ (key >> 29) ^ static_cast<std::uint64_t>(part)) * 0xbf58476d1ce4e5b9;
+  }
+  return key;
+}
+
+void on_definition(int from, const Definition& definition, std::string_view tail) {
+  state_for<Dictionary>(from).heard[definition.word] =
+      std::make_shared<const Description>(Description::decode(tail));
+}
+
+}  // namespace
+
+Word introduce(int rank, const Origin& origin, const Typemap* type, std::string_view operation) {
+  const std::uint64_t key = key_of(origin, type, operation);
+  const auto word = static_cast<Word>(spread(key, word_bits));
+  if (std::exchange(state_for<Dictionary>(rank).told[word], key) != key)
+    channel::send(rank, Definition{word}, Description::of(origin, type, operation).encode());
+  return word;
+}
+
+const DescriptionPtr& look_up(int rank, Word word) {
+  return state_for<Dictionary>(rank).heard[word];
+}
+
+void start_dictionary() { channel::listen<Definition, on_definition>(); }
+
+}  // namespace mpisan::peers

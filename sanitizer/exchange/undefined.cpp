@@ -1,0 +1,128 @@
+#include "sanitizer/exchange/undefined.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "sanitizer/base/immortal.h"
+#include "sanitizer/report/reporter.h"
+#include "sanitizer/shadow/shadow.h"
+#include "sanitizer/typemap/walk.h"
+
+namespace mpisan {
+namespace {
+
+constexpr Offset chunk_size = 4096;
+
+// Gives each chunk of a region with its offset in packing order, until `visit` returns false.
+void for_each_chunk(const Region& region, FunctionRef<bool(Range, Offset)> visit) {
+  Offset packed = 0;
+  for_each_run(region, Grain::bytes, [&](const Run& run) {
+    for (Count index = 0; index < run.repeats; ++index) {
+      for (Range rest = run.piece(index); !rest.empty(); rest.begin += chunk_size) {
+        const Range chunk{rest.begin, std::min(rest.end, rest.begin + chunk_size)};
+        if (!visit(chunk, packed)) return false;
+        packed += chunk.size();
+      }
+    }
+    return true;
+  });
+}
+
+void add_byte(std::vector<UndefinedPart>& parts, Offset offset, std::uint8_t bits) {
+  constexpr std::int32_t longest_part = 1 << 30;
+  UndefinedPart* last = parts.empty() ? nullptr : &parts.back();
+  if (last != nullptr && last->begin + last->length == offset && last->bits == bits &&
+      last->length < longest_part) {
+    ++last->length;
+  } else if (parts.size() < most_undefined_parts) {
+    parts.push_back({offset, 1, bits});
+  }
+}
+
+struct Arrival {
+  int sender;
+  DescriptionPtr sent_by;
+  Origin received_by;
+  UndefinedPart first_part;
+  unsigned errors_before;
+};
+
+// The latest for each pair of sites, and only the last few of those.
+constexpr std::size_t most_arrivals = 8;
+constinit Lock lock;
+
+std::vector<Arrival>& arrivals() {
+  static Immortal<std::vector<Arrival>> list;
+  return *list;
+}
+
+void remember(Arrival arrival) {
+  name_senders_of_undefined();
+  const Guard guard(lock);
+  std::erase_if(arrivals(), [&](const Arrival& other) {
+    return other.received_by.site == arrival.received_by.site &&
+           other.sent_by->module_offset == arrival.sent_by->module_offset;
+  });
+  if (arrivals().size() == most_arrivals) arrivals().erase(arrivals().begin());
+  arrivals().push_back(std::move(arrival));
+}
+
+}  // namespace
+
+std::vector<UndefinedPart> undefined_parts(const Region& region) {
+  std::vector<UndefinedPart> parts;
+  if (shadow().is_defined(region)) return parts;
+  for_each_chunk(region, [&](Range chunk, Offset packed) {
+    if (!shadow().first_undefined(chunk)) return true;
+    std::array<std::uint8_t, chunk_size> bits;
+    if (!shadow().read_undefined_bits(chunk, bits.data())) return true;
+    for (Offset index = 0; index < chunk.size(); ++index) {
+      if (bits[index] != 0) add_byte(parts, packed + index, bits[index]);
+    }
+    return parts.size() < most_undefined_parts;
+  });
+  return parts;
+}
+
+void restore_undefined(const UndefinedMessage& message, const Region& region,
+                       const Origin& received_by) {
+  if (message.parts.empty() || !shadow().tracks_definedness()) return;
+  auto part = message.parts.begin();
+  for_each_chunk(region, [&](Range chunk, Offset packed) {
+    for (; part != message.parts.end() && part->begin < packed + chunk.size(); ++part) {
+      const Range bytes = Range::sized(part->begin - packed + chunk.begin, part->length);
+      shadow().undefine(bytes.intersection(chunk), static_cast<std::uint8_t>(part->bits));
+      if (bytes.end > chunk.end) break;
+    }
+    return part != message.parts.end();
+  });
+  remember({message.sender, message.sent_by, received_by, message.parts.front(),
+            shadow().count_own_errors()});
+}
+
+void name_senders_of_undefined() {
+  constexpr int most_lines = 32;
+  static constinit int lines = 0;
+  const unsigned errors = shadow().count_own_errors();
+  std::vector<Arrival> suspects;
+  {
+    const Guard guard(lock);
+    std::erase_if(arrivals(), [&](const Arrival& arrival) {
+      if (arrival.errors_before == errors) return false;
+      if (lines < most_lines && ++lines > 0) suspects.push_back(arrival);
+      return true;
+    });
+  }
+  for (const Arrival& arrival : suspects) {
+    const UndefinedPart& part = arrival.first_part;
+    inform(0,
+           fmt::format("if memcheck has reported an uninitialised value: {} received undefined "
+                       "bytes, first {} to {}, which rank {} sent by {}",
+                       Description::of(arrival.received_by).call_text(), part.begin,
+                       part.begin + part.length - 1, arrival.sender, arrival.sent_by->call_text()));
+  }
+}
+
+}  // namespace mpisan
