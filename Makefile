@@ -7,8 +7,10 @@ endif
 
 .PHONY: all demo test test-full test-scale test-packages test-applications test-flang bench lint install package clean
 
+# Bazel leaves the files of earlier builds in the tree, and they must not be installed.
 all:
 	@tools/prerequisites build
+	@rm -rf $(TREE)
 	bazel build --show_result=0 //packaging:tree
 
 demo: all

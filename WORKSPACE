@@ -1,20 +1,19 @@
 workspace(name = "mpisan")
 
 # Bazel would download these; the stand-ins keep the build offline.
-local_repository(
-    name = "rules_cc",
-    path = "tools/bazel/offline/rules_cc",
-)
-
-local_repository(
-    name = "rules_java",
-    path = "tools/bazel/offline/rules_java",
-)
-
-local_repository(
-    name = "remote_coverage_tools",
-    path = "tools/bazel/offline/coverage",
-)
+[
+    local_repository(
+        name = name,
+        path = "tools/bazel/offline/" + name,
+    )
+    for name in [
+        "bazel_skylib",
+        "remote_coverage_tools",
+        "rules_cc",
+        "rules_java",
+        "rules_python",
+    ]
+]
 
 load("//tools/bazel:mpi_repository.bzl", "mpi_repository")
 

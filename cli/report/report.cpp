@@ -70,7 +70,9 @@ int write_report(const ReportRequest& request) {
     throw std::runtime_error(fmt::format(
         "cannot write {}: {}", to_file ? request.output : "the report", std::strerror(errno)));
   }
-  return job.errors() > 0 ? options().exitcode : 0;
+  if (job.errors() > 0) return options().exitcode;
+  // What could not be read may have been an error.
+  return job.notices.empty() ? 0 : 1;
 }
 
 }  // namespace mpisan

@@ -68,6 +68,8 @@ BOOST_AUTO_TEST_CASE(a_killed_rank_loses_nothing_and_a_clean_one_makes_no_file) 
   settings.environment["KILL"] = "1";
   expect(with("report_dir=killed"), 128 + 9);
   expect(run(mpisan({"report", "killed"})), 66, {old_bug});
+  expect(run({"sh", "-c", "truncate -s -9 killed/*"}), 0);
+  expect(run(mpisan({"report", "killed"})), 1, {"is cut off in line 1"});
 }
 
 BOOST_AUTO_TEST_CASE(an_old_code_base_fails_only_on_new_findings) {

@@ -56,7 +56,7 @@ struct Absent;
 using namespace mpisan::absent;
 
 // The linker's marks for the start of the runtime and the end of its code.
-extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start, __etext;  // NOLINT
+extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start, _etext;  // NOLINT
 
 namespace mpisan {
 
@@ -89,7 +89,7 @@ class Interceptor<Intercepted, Result(Arguments...)> {
   using Form = typename Intercepted::Form;
 
   static bool is_from_callback(Site site, bool is_profiling_name) {
-    const Range own_code{address_of(&__ehdr_start), address_of(&__etext)};
+    const Range own_code{address_of(&__ehdr_start), address_of(&_etext)};
     return this_thread.calls_mpi && !own_code.contains(site.return_address) &&
            is_callback_site(site, is_profiling_name);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "sanitizer/base/site.h"
@@ -14,7 +15,9 @@ struct PythonLine {
   std::string function;
   int number = 0;
 
-  auto operator<=>(const PythonLine&) const = default;
+  bool operator<(const PythonLine& other) const {
+    return std::tie(number, function, file) < std::tie(other.number, other.function, other.file);
+  }
 };
 
 // The calling thread's innermost Python lines, at most `most`, leaving out mpi4py's own and those

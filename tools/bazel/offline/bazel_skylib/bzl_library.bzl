@@ -1,0 +1,2 @@
+def bzl_library(**_attrs):
+    pass
