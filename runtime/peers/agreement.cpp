@@ -258,9 +258,12 @@ Needs needs_of_token(const Agreement& agreement) {
 }
 
 // Whether the agreement is reached after one more note.
-bool try_to_reach(const Agreement& agreement) {
-  const Exclusive exclusive;
-  return agreement.is_reached() || (channel::poll_one() && agreement.is_reached());
+bool try_to_reach(const Agreement& agreement, bool source_suffices = false) {
+  const auto is_over = [&] {
+    const Exclusive exclusive;
+    return agreement.is_reached() || (source_suffices && agreement.has_source_arrived);
+  };
+  return is_over() || (channel::poll_one() && is_over());
 }
 
 // The others must not be kept waiting by a rank that has gone into the library.
@@ -330,10 +333,8 @@ Agreement& enter(Context& context, const Origin& origin, Collective&& collective
 void await(const Call& call, Agreement& agreement) {
   const auto needs = [&](unsigned /*choice*/) { return needs_of(agreement); };
   if (agreement.reliance != Reliance::nobody) {
-    wait_until({call, needs}, [&] {
-      return try_to_reach(agreement) ||
-             (agreement.reliance == Reliance::source && agreement.has_source_arrived);
-    });
+    const bool source_suffices = agreement.reliance == Reliance::source;
+    wait_until({call, needs}, [&] { return try_to_reach(agreement, source_suffices); });
   }
   if (!try_to_reach(agreement)) await_briefly(call, agreement);
   if (agreement.balance.is_void && agreement.source == agreement.context->own_index()) {

@@ -66,7 +66,7 @@ struct State {
   std::vector<int> addressees;
   MPI_Request inbox = MPI_REQUEST_NULL;
   std::array<char, longest_tail + 256> note{};
-  bool is_polling = false;
+  std::atomic<bool> is_polling{false};  // Guards the inbox.
   bool is_listening = false;
 };
 
@@ -158,22 +158,27 @@ void listen_for(Topic topic, void (*handler)(int from, WireReader wire)) {
   handlers[static_cast<int>(topic)] = handler;
 }
 
+// The test may yield the processor, so it is made without the lock that other threads need.
 bool poll_one() {
-  const Exclusive exclusive;
-  if (!is_open || std::exchange(state->is_polling, true)) return false;
+  if (!is_open) return false;
+  if (state->is_polling.exchange(true, std::memory_order_acquire)) {
+    if (program_has_threads) sched_yield();
+    return false;
+  }
   // Posted only now, when there is time to spare, rather than after the last note.
   if (!std::exchange(state->is_listening, true)) PMPI_Start(&state->inbox);
   int has_note = 0;
   MPI_Status status;
   PMPI_Test(&state->inbox, &has_note, &status);
   if (has_note != 0) {
+    const Exclusive exclusive;
     state->is_listening = false;
     int length = 0;
     PMPI_Get_count(&status, MPI_BYTE, &length);
     if (const auto handler = handlers[status.MPI_TAG])
       handler(status.MPI_SOURCE, WireReader({state->note.data(), static_cast<size_t>(length)}));
   }
-  state->is_polling = false;
+  state->is_polling.store(false, std::memory_order_release);
   return has_note != 0;
 }
 

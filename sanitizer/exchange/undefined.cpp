@@ -41,11 +41,21 @@ void add_byte(std::vector<UndefinedPart>& parts, Offset offset, std::uint8_t bit
   }
 }
 
+// "1-3, 8-11"
+std::string text_of(const std::vector<UndefinedPart>& parts) {
+  constexpr std::size_t most_shown = 4;
+  std::string text;
+  for (const UndefinedPart& part : std::span(parts).first(std::min(parts.size(), most_shown)))
+    text +=
+        fmt::format("{}{}-{}", text.empty() ? "" : ", ", part.begin, part.begin + part.length - 1);
+  return parts.size() > most_shown ? text + " and more" : text;
+}
+
 struct Arrival {
   int sender;
   DescriptionPtr sent_by;
   Origin received_by;
-  UndefinedPart first_part;
+  std::string bytes;
   unsigned errors_before;
 };
 
@@ -98,7 +108,7 @@ void restore_undefined(const UndefinedMessage& message, const Region& region,
     }
     return part != message.parts.end();
   });
-  remember({message.sender, message.sent_by, received_by, message.parts.front(),
+  remember({message.sender, message.sent_by, received_by, text_of(message.parts),
             shadow().count_own_errors()});
 }
 
@@ -111,17 +121,15 @@ void name_senders_of_undefined() {
     const Guard guard(lock);
     std::erase_if(arrivals(), [&](const Arrival& arrival) {
       if (arrival.errors_before == errors) return false;
-      if (lines < most_lines && ++lines > 0) suspects.push_back(arrival);
+      if (lines++ < most_lines) suspects.push_back(arrival);
       return true;
     });
   }
   for (const Arrival& arrival : suspects) {
-    const UndefinedPart& part = arrival.first_part;
-    inform(0,
-           fmt::format("if memcheck has reported an uninitialised value: {} received undefined "
-                       "bytes, first {} to {}, which rank {} sent by {}",
-                       Description::of(arrival.received_by).call_text(), part.begin,
-                       part.begin + part.length - 1, arrival.sender, arrival.sent_by->call_text()));
+    inform(0, fmt::format("if memcheck has reported an uninitialised value: {} received undefined "
+                          "bytes ({}), which rank {} sent by {}",
+                          Description::of(arrival.received_by).call_text(), arrival.bytes,
+                          arrival.sender, arrival.sent_by->call_text()));
   }
 }
 
