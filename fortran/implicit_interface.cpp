@@ -25,7 +25,7 @@ bool check_ierror(const Arguments& arguments, const std::optional<FortranCall>& 
   const bool is_ignored = ierror == 0 && library_name == "Open MPI";
   const auto place = place_of(ierror, caller.stack_limit);
   const bool is_wild = !is_ignored && (place ? !place->is_writable : !peek_word(ierror));
-  if (!is_wild && !(is_one_short && !source->may_have_macros)) return false;
+  if (!is_wild && !(is_one_short && !may_use_macros(caller.frame.site))) return false;
   report({Kind::invalid_argument,
           is_ignored ? Severity::error : Severity::fatal,
           fmt::format("{} is called without {} ierror argument", caller.function,

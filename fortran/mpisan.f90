@@ -1,7 +1,8 @@
-! Asks mpisan for checks from inside a program. Compile this file with the program, by any
-! Fortran 2018 compiler. It needs no library, and without mpisan its procedures do nothing.
+! Asks mpisan for checks from inside a program. Compile this file along with the program.
+! It needs no library, and without mpisan its procedures do nothing.
 !
-! A datatype is an integer handle: with mpi_f08, pass datatype%MPI_VAL.
+! A datatype is an integer handle: with mpi_f08, pass datatype%MPI_VAL. A buffer has any type and
+! rank, by the directives that MPI's own modules use: flang 19 cannot compile an assumed rank.
 module mpisan
   use, intrinsic :: iso_c_binding
   implicit none
@@ -40,22 +41,31 @@ contains
 
   ! Checks now what a send, or a receive, would check of this buffer.
   subroutine mpisan_check_send(buffer, count, datatype)
-    type(*), dimension(..), target, asynchronous :: buffer
+    type(*), target :: buffer(*)
+    !GCC$ ATTRIBUTES NO_ARG_CHECK :: buffer
+    !DEC$ ATTRIBUTES NO_ARG_CHECK :: buffer
+    !DIR$ IGNORE_TKR buffer
     integer, intent(in) :: count, datatype
-    if (is_contiguous(buffer)) call tell(check_send, c_loc(buffer), count, datatype)
+    call tell(check_send, c_loc(buffer), count, datatype)
   end subroutine
 
   subroutine mpisan_check_receive(buffer, count, datatype)
-    type(*), dimension(..), target, asynchronous :: buffer
+    type(*), target :: buffer(*)
+    !GCC$ ATTRIBUTES NO_ARG_CHECK :: buffer
+    !DEC$ ATTRIBUTES NO_ARG_CHECK :: buffer
+    !DIR$ IGNORE_TKR buffer
     integer, intent(in) :: count, datatype
-    if (is_contiguous(buffer)) call tell(check_receive, c_loc(buffer), count, datatype)
+    call tell(check_receive, c_loc(buffer), count, datatype)
   end subroutine
 
   ! Reports an error unless the datatype describes the variable, and would suit an array of them.
   subroutine mpisan_assert_type(variable, datatype)
-    type(*), dimension(..), target, asynchronous :: variable
+    type(*), target :: variable(*)
+    !GCC$ ATTRIBUTES NO_ARG_CHECK :: variable
+    !DEC$ ATTRIBUTES NO_ARG_CHECK :: variable
+    !DIR$ IGNORE_TKR variable
     integer, intent(in) :: datatype
-    if (is_contiguous(variable)) call tell(assert_type, c_loc(variable), 1, datatype)
+    call tell(assert_type, c_loc(variable), 1, datatype)
   end subroutine
 
   subroutine mpisan_print_datatype(datatype)

@@ -22,7 +22,7 @@ BOOST_AUTO_TEST_CASE(flang_programs_are_checked) {
     const Outcome correct = job.launch(1);
     BOOST_TEST((correct.succeeded() && correct.output.empty()), correct.output);
     for (const auto& [mistake, summary] :
-         {std::pair{"overrun", "buffer-overflow fixed_form.f:18"},
+         {std::pair{"overrun", "buffer-overflow fixed_form.f:18 in MAIN"},
           std::pair{"ierror", "invalid-argument fixed_form.f:37 in forget"},
           std::pair{"callback", "user-op-misuse fixed_form.f:48 in add"}}) {
       const Outcome outcome = job.launch(1, {"./app", mistake});

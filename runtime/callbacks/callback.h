@@ -18,6 +18,7 @@ struct Callback {
   std::atomic<Address> last_reduction_site{0};
   std::atomic<std::uint64_t> runs{0};
   std::atomic<Address> misaligned_site{0};  // The last whose misaligned operands were judged.
+  std::atomic<Address> stray_site{0};       // One loop that is too long strays in several places.
 
   // For reports: the line of the function's own header.
   Site header() const { return {function + 1}; }

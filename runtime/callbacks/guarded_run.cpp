@@ -122,8 +122,10 @@ class GuardedRun {
         [&](const TaggedAccess& access, const std::vector<Site>& stack) {
           const Operand* operand = operand_near(access.bytes.begin);
           if (operand == nullptr) return false;
-          if (!was_reported(Kind::user_op_misuse, stack.front()))
-            report_in(describe_stray(*operand, access), stack);
+          const Site earlier{callback_.stray_site};
+          if (earlier && was_reported(Kind::user_op_misuse, earlier)) return true;
+          callback_.stray_site = stack.front().return_address;
+          report_in(describe_stray(*operand, access), stack);
           return true;
         });
   }

@@ -64,9 +64,14 @@ std::optional<FortranCall> fortran_call_at(Site site, std::string_view function)
     if (!text.empty())
       call.arguments.push_back({text, literal_of(text), is_narrow_expression(scope, text)});
   }
-  call.may_have_macros =
-      may_define_macros(line_of_code(scope.unit, site.return_address - 1 - scope.module->bias));
   return call;
+}
+
+bool may_use_macros(Site site) {
+  const DebuginfoGuard guard;
+  const Scope& scope = Scope::at(site);
+  return !scope.unit ||
+         may_define_macros(line_of_code(scope.unit, site.return_address - 1 - scope.module->bias));
 }
 
 bool was_compiled_with(Site site, std::string_view flag) {

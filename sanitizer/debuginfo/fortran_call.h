@@ -18,11 +18,13 @@ struct FortranCall {
   };
 
   std::vector<Argument> arguments;
-  bool may_have_macros = false;  // One of them could stand for several arguments.
 };
 
 // Empty unless the statement at `site` can be read, and plainly calls `function`. Slow.
 std::optional<FortranCall> fortran_call_at(Site site, std::string_view function);
+
+// Then what looks like one argument there could be several.
+bool may_use_macros(Site site);
 
 // Whether gfortran has recorded this flag, or the start of one, for the code at `site`.
 bool was_compiled_with(Site site, std::string_view flag);

@@ -34,6 +34,7 @@ bool is_fortran_launcher(const Die& function) {
 }
 
 std::string name_of(const Die& function) {
+  if (function.name() == "_QQmain") return "MAIN";  // flang drops the main program's name.
   const std::string qualified = demangle(function.linkage_name());
   const bool says_more = function.language() == Language::fortran
                              ? qualified.find("::") != std::string::npos

@@ -62,6 +62,11 @@ Type read_base(const Die& die) {
   constexpr std::string_view keyword = "kind=";
   if (const std::size_t at = type.name.find(keyword); at != std::string::npos)
     type.name.erase(at, keyword.size());
+  if (die.unit().text(DW_AT_producer).find("flang") == std::string_view::npos) return type;
+  // flang calls whatever it cannot describe, such as a derived type, a default integer.
+  if (type.kind == Kind::signed_integer && type.size == 4) return opaque("of an unknown type");
+  if (type.name.find_first_of("(*") == std::string::npos)
+    type.name += fmt::format("({})", type.kind == Kind::complex ? type.size / 2 : type.size);
   return type;
 }
 

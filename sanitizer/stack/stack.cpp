@@ -22,6 +22,23 @@ std::optional<Address> saved_at(Step::Place place, const Frame& frame, Address c
   return slot ? peek_word(*slot) : std::nullopt;
 }
 
+// Every call from Fortran takes this step, and a frame of fixed size needs only plain loads.
+bool leave_binding(Frame& frame) {
+  using Base = Step::Place::Base;
+  const Step& step = step_at(frame.site);
+  if (step.cfa.base != Base::stack_pointer || step.cfa_is_stored ||
+      step.return_address.base != Base::cfa) {
+    const std::optional<Frame> caller = mpisan::caller_of(frame);
+    frame = caller.value_or(frame);
+    return caller.has_value();
+  }
+  frame.stack_pointer += step.cfa.offset;
+  frame.site = {load_word(frame.stack_pointer + step.return_address.offset)};
+  if (step.preserved[0].base == Base::cfa)
+    frame.frame_pointer = load_word(frame.stack_pointer + step.preserved[0].offset);
+  return true;
+}
+
 [[gnu::noinline]] Frame with_python_line(Frame frame) {
   if (const std::vector<Site> lines = python_stack(1); !lines.empty()) frame.site = lines[0];
   return frame;
@@ -79,9 +96,9 @@ UserFrame user_frame(const Frame& frame) {
   const Binding binding = binding_at(frame.site);
   if (binding == Binding::none) return {frame, false};
   if (binding == Binding::python) return {with_python_line(frame), true};
-  std::optional<Frame> current = frame;
-  for (int depth = 0; depth < max_binding_frames && (current = caller_of(*current)); ++depth)
-    if (binding_at(current->site) == Binding::none) return {*current, true};
+  Frame current = frame;
+  for (int depth = 0; depth < max_binding_frames && leave_binding(current); ++depth)
+    if (binding_at(current.site) == Binding::none) return {current, true};
   return {frame, true};
 }
 
