@@ -241,12 +241,24 @@ class Writer {
     return type.size == 2 * found_.primitive->size && was_compiled_with(site_, flag) ? flag : "";
   }
 
+  // The types agree, but the element starts in the middle of one.
+  Finding straddling(const std::string& part) const {
+    return {Kind::extent_mismatch,
+            Severity::error,
+            fmt::format("{} {} an {} that starts inside {}", call_, verb(), found_.primitive->name,
+                        part),
+            {first_bad(),
+             {"cause", "a displacement in bytes is no multiple of the element's size"},
+             {"fix", "multiply displacements that count elements by the element's size"}}};
+  }
+
   Finding wrong_type() const {
     const Leaf leaf = found_.declared.leaf_at(found_.address);
     const DeclaredType& type = leaf.type != nullptr ? *leaf.type : record_;
     const std::string part = designator(variable_, found_.address);
     const bool is_whole = variable_.element == &type;
     const Primitive& primitive = *found_.primitive;
+    if (meaning_of(primitive) == meaning_of(type)) return straddling(part);
     Finding finding{Kind::type_mismatch,
                     found_.cause == Cause::signedness ? Severity::warning : Severity::error,
                     fmt::format("{} {} '{}' as {}, but it is {}", call_, verb(),
