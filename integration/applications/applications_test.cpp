@@ -68,7 +68,11 @@ BOOST_AUTO_TEST_CASE(hpcc_passes_its_own_checks) {
 
 BOOST_AUTO_TEST_CASE(scalapack_lu_passes_its_tests) {
   const std::string folder = "/usr/lib/x86_64-linux-gnu/scalapack/openmpi-tests/";
-  const Job job("openmpi");
+  Job job("openmpi");
+  // The BLACS post the receive for a tree's answer, then send their share from the same bytes.
+  // That works, since the answer depends on the share, but the standard forbids it.
+  job.settings.environment["MPISAN_OPTIONS"] =
+      "suppressions=" + job.folder.write("blacs.supp", "buffer-overlap:BI_TreeComb\n");
   BOOST_TEST_REQUIRE(job.run({"cp", folder + "LU.dat", "."}).succeeded());
   expect_usual_results(
       job, {4, {folder + "xdlu"}, [](std::string_view line) { return has(line, " tests "); }});
