@@ -47,7 +47,7 @@ BOOST_AUTO_TEST_CASE(lammps_prints_its_usual_thermodynamics) {
   const IsResult is_step = [](std::string_view line) {
     return line.starts_with("  ") && line.find_first_not_of(" 0123456789.e+-") == line.npos;
   };
-  for (const std::string input : {"melt/in.melt", "min/in.min", "balance/in.balance"}) {
+  for (const std::string input : {"melt/in.melt", "min/in.min", "indent/in.indent.min"}) {
     expect_usual_results(
         Job("openmpi"),
         {2, {"lmp", "-log", "none", "-in", "/usr/share/lammps/examples/" + input}, is_step});

@@ -54,7 +54,8 @@ int& watches_left(Site site) {
 bool has_patience() { return sends().waited_in_vain < patience_in_all * channel::slowness; }
 
 bool should_watch(const Outgoing& message) {
-  if (!message.may_be_buffered) return false;
+  // An empty message is a signal: it has nothing to buffer, and cannot grow.
+  if (!message.may_be_buffered || message.data.count == 0) return false;
   int& left = watches_left(message.origin.site);
   if (left == 0) return false;
   --left;
