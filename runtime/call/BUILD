@@ -15,6 +15,7 @@ for_each_mpi(
     deps = [
         "//sanitizer/checks",
         "//sanitizer/loans",
+        "//sanitizer/one_sided:contacts",
         "//sanitizer/report",
         "//sanitizer/shadow",
         "//sanitizer/stack",

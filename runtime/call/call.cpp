@@ -6,6 +6,7 @@
 #include "sanitizer/base/thread_state.h"
 #include "sanitizer/checks/transfer_checks.h"
 #include "sanitizer/loans/loans.h"
+#include "sanitizer/one_sided/contacts.h"
 #include "sanitizer/report/reporter.h"
 #include "sanitizer/stack/stack.h"
 
@@ -89,6 +90,7 @@ void Call::set_errors_return(bool (*errors_return)(std::uint64_t), std::uint64_t
 }
 
 CommunicatorState* Call::communicator(MPI_Comm comm, const char* argument) {
+  contacts.exchange();
   auto* entry = handle<Communicators>(comm, argument);
   if (entry == nullptr) return nullptr;
   set_errors_return(communicator_returns_errors, key_of(comm));
@@ -98,6 +100,7 @@ CommunicatorState* Call::communicator(MPI_Comm comm, const char* argument) {
 void Call::errors_go_to(MPI_File file) { set_errors_return(file_returns_errors, key_of(file)); }
 
 FileState* Call::file(MPI_File file) {
+  contacts.exchange();
   errors_go_to(Files::table.find_live(file) != nullptr ? file : MPI_FILE_NULL);
   auto* entry = handle<Files>(file);
   return entry == nullptr ? nullptr : &entry->state;

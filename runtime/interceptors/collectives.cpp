@@ -2,6 +2,7 @@
 
 #include "runtime/operations/blocks.h"
 #include "runtime/operations/forms.h"
+#include "runtime/windows/barrier.h"
 
 namespace mpisan {
 namespace {
@@ -368,7 +369,9 @@ void reduce_local(Operation& operation, const void* inbuf, void* inoutbuf, Count
 
 }  // namespace
 
-MPISAN_INTERCEPT_OPERATION(Barrier, Ibarrier, barrier);
+MPISAN_INTERCEPT(Barrier, EndsWindowPhases<Blocking<barrier>>);
+MPISAN_INTERCEPT(Ibarrier, Nonblocking<barrier>);
+MPISAN_INTERCEPT(Barrier_init, Persistent<barrier>);
 MPISAN_INTERCEPT_OPERATION(Bcast, Ibcast, broadcast);
 MPISAN_INTERCEPT_OPERATION(Gather, Igather, gather);
 MPISAN_INTERCEPT_OPERATION(Gatherv, Igatherv, gather_v);

@@ -26,6 +26,7 @@ struct Job {
   int largest_tag = INT32_MAX;
   // Our own copy of the world, which the program's messages never meet. Null with `peers=0`.
   MPI_Comm peers{};
+  MPI_Comm window_peers{};  // Another, for what windows exchange.
   bool has_peers = false;
   MPI_Errhandler fatal_stand_in{};  // See peers/fatal_errors.h.
 

@@ -8,6 +8,7 @@
 #include "runtime/operations/attached_buffer.h"
 #include "runtime/operations/lifecycle.h"
 #include "runtime/windows/handle.h"
+#include "runtime/windows/life.h"
 #include "sanitizer/options/options.h"
 #include "sanitizer/report/reporter.h"
 
@@ -123,6 +124,7 @@ void report_leaks() {
   report_handles(Infos::table, Infos::noun);
   report_handles(Files::table, Files::noun, true);
   report_handles(Windows::table, Windows::noun, true);
+  abandon_windows();
 }
 
 }  // namespace mpisan

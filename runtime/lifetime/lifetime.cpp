@@ -81,6 +81,7 @@ void join_world(const Origin& origin) {
   set_job_size(job.size);
   set_reporting_rank(job.rank);
   peers::start();
+  if (job.has_peers) PMPI_Comm_dup(MPI_COMM_WORLD, &job.window_peers);
   job.phase = Job::Phase::running;
 }
 

@@ -236,6 +236,7 @@ bool needs_status(const Request& request) {
 void complete(Call& call, Request& request, const MPI_Status* status) {
   if (!request.is_active) return;
   request.loans.end(call.caller());
+  if (request.observer != nullptr) request.observer->completed(call.caller());
   if (request.kept != nullptr && request.kept->partitions.empty()) {
     define_received(request.kept->transfers, request.is_receive ? status : nullptr);
   }

@@ -67,7 +67,7 @@ bool Operation::add_array(const Region& region, const char* argument) {
   return true;
 }
 
-void Operation::reduce_with(MPI_Op op, MPI_Datatype datatype) {
+void Operation::reduce_with(MPI_Op op, MPI_Datatype datatype, OperationUse use) {
   if (call.is_refused() || call.handle<Operators>(op) == nullptr) return;
   const std::string_view name = predefined_name(op);
   has_user_operator = name.empty();
@@ -75,7 +75,7 @@ void Operation::reduce_with(MPI_Op op, MPI_Datatype datatype) {
   if (collective && !context->is_inter())
     collective->operation = has_user_operator ? "an operation of its own" : name;
   const DatatypeEntry* entry = datatype_table().find_live(datatype);
-  if (!has_user_operator && entry != nullptr && !operation_fits(op, entry->state)) {
+  if (!has_user_operator && entry != nullptr && !operation_fits(op, entry->state, use)) {
     call.object(unfit_operation(name, entry->state.typemap.get()));
   }
 }

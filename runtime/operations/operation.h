@@ -51,7 +51,7 @@ class Operation {
   bool add_array(const Region& region, const char* argument);
 
   // Checks the operation and whether it fits the datatype, which must be valid.
-  void reduce_with(MPI_Op op, MPI_Datatype datatype);
+  void reduce_with(MPI_Op op, MPI_Datatype datatype, OperationUse use = OperationUse::reduction);
 
   std::span<Transfer> transfers() { return {transfers_.data(), transfers_.size()}; }
 

@@ -2,6 +2,7 @@
 
 #include "sanitizer/base/pool.h"
 #include "sanitizer/base/sparse_array.h"
+#include "sanitizer/one_sided/contacts.h"
 
 namespace mpisan::requests {
 namespace {
@@ -81,6 +82,7 @@ Request* make() {
 void destroy(Request* request) {
   request->loans = {};
   request->kept.reset();
+  request->observer.reset();
   const Guard guard(lock);
   pool.recycle(request);
 }
@@ -96,6 +98,7 @@ void enter(MPI_Request* handle, Request* request) {
 
 Request* find(Call& call, MPI_Request handle) {
   if (handle == MPI_REQUEST_NULL) return nullptr;
+  contacts.exchange();
   const Slot* slot = slots.find(index_of(handle));
   if (Request* request = slot == nullptr ? nullptr : slot->request()) return request;
   HandleLife life;

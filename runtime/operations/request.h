@@ -23,11 +23,18 @@ struct KeptTransfers {
   std::optional<SendMode> send_mode;
 };
 
+// Of an operation that something other than its request may complete too.
+struct RequestObserver {
+  virtual ~RequestObserver() = default;
+  virtual void completed(const Caller& caller) = 0;
+};
+
 // An operation that outlives its call.
 struct Request {
   Origin origin;
   Loans loans;
   std::unique_ptr<KeptTransfers> kept;
+  std::shared_ptr<RequestObserver> observer;
   std::optional<Route> route;
   Traffic traffic;
   bool can_be_polled = false;  // By MPI_Request_get_status, without any effect.

@@ -10,4 +10,13 @@ for_each_mpi(
         "//runtime/operations:operations",
     ],
     visibility = ["//runtime:users"],
+    deps = [
+        "//sanitizer/checks",
+        "//sanitizer/memory",
+        "//sanitizer/one_sided",
+        "//sanitizer/process",
+        "//sanitizer/report",
+        "//sanitizer/stack",
+        "//tools/libraries:fmt",
+    ],
 )

@@ -10,6 +10,7 @@
 #include "sanitizer/loans/describe.h"
 #include "sanitizer/loans/loan_index.h"
 #include "sanitizer/loans/scope.h"
+#include "sanitizer/process/module.h"
 #include "sanitizer/process/peek.h"
 #include "sanitizer/report/reporter.h"
 #include "sanitizer/stack/stack.h"
@@ -118,6 +119,21 @@ bool may_be_speculative(const TaggedAccess& access) {
   return false;
 }
 
+bool tell_watcher(const TaggedAccess& access, FunctionRef<Site()> site) {
+  const auto watcher = on_watched_access.load(std::memory_order_relaxed);
+  return watcher != nullptr && watcher(access, site());
+}
+
+// Only the C library's functions leave the direction of an access open.
+Site site_of(const TaggedAccess& access, const Frame& frame) {
+  if (access.access) return frame.site;
+  for (std::optional<Frame> each = frame; each; each = caller_of(*each)) {
+    const Module* module = module_at(each->site.return_address);
+    if (module == nullptr || module->owner == Module::Owner::user) return each->site;
+  }
+  return frame.site;
+}
+
 void judge_access(const TaggedAccess& access, const Frame& frame) {
   if (this_thread.in_reduction) return;
   const OutsideProgram outside;
@@ -127,6 +143,7 @@ void judge_access(const TaggedAccess& access, const Frame& frame) {
         withdraw_gone(access.bytes, [&](const Loan& loan) { return has_left_frame(loan, frame); });
     if (gone) report_out_of_scope(*gone, frame.site);
   }
+  tell_watcher(access, [&] { return site_of(access, frame); });
   const std::optional<LoanTerms> terms = find_violated(access);
   if (!terms || was_reported(Kind::pending_buffer_access, frame.site)) return;
   const std::vector<Site> stack = from_users_frame(backtrace(frame));
@@ -225,6 +242,13 @@ void Loans::keep(const Transfer& transfer, const Caller& caller) {
   loan->next = std::exchange(first_, loan);
 }
 
+void Loans::join(Loans&& other) {
+  Loan** end = &other.first_;
+  while (*end != nullptr) end = &(*end)->next;
+  *end = first_;
+  first_ = std::exchange(other.first_, nullptr);
+}
+
 void Loans::check_scope(const Caller& caller) {
   for (Loan* loan = first_; loan != nullptr; loan = loan->next) {
     if (!loan->is_on_stack || !(has_left_frame(*loan, caller.frame) || has_left_block(*loan)))
@@ -301,8 +325,18 @@ void report_logged_accesses(const Frame& frame) {
     const std::optional<LoanTerms> terms = find_violated(access);
     if (terms && !may_be_speculative(access))
       report(describe(AccessToLoan{*terms, access}, frame), from_users_frame(stack));
-    return terms.has_value();
+    return tell_watcher(access, [&] { return from_users_frame(stack).front(); }) || terms;
   });
+}
+
+std::unique_ptr<TagRecord> watch(Range bytes, Range object) {
+  const Guard guard(ledger->lock);
+  return shadow().watch(bytes, object);
+}
+
+void unwatch(Range bytes, std::unique_ptr<TagRecord> record) {
+  const Guard guard(ledger->lock);
+  shadow().unwatch(bytes, record.get());
 }
 
 void start_loans() {

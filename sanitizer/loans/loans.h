@@ -1,7 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <utility>
 
+#include "sanitizer/shadow/shadow.h"
 #include "sanitizer/transfer/transfer.h"
 
 // Memory that the program has lent to MPI. Shadow memory is the coarse filter and the typemap is
@@ -31,6 +33,9 @@ class Loans {
   // The same for memory that the program may go on using, but must keep.
   void keep(const Transfer& transfer, const Caller& caller);
 
+  // Takes over the loans of another operation, which ends when this one does.
+  void join(Loans&& other);
+
   // Reports variables that have gone out of scope. Call it before the library may touch them.
   void check_scope(const Caller& caller);
 
@@ -53,6 +58,12 @@ void check_returned_frames(const Caller& caller);
 
 // Reports the accesses that the shadow back end has only logged so far.
 void report_logged_accesses(const Frame& frame);
+
+// Memory that the program may use freely, but whose accesses go to `on_watched_access`. That says
+// whether it was watching those bytes.
+std::unique_ptr<TagRecord> watch(Range bytes, Range object);
+void unwatch(Range bytes, std::unique_ptr<TagRecord> record);
+inline std::atomic<bool (*)(const TaggedAccess& access, Site site)> on_watched_access{nullptr};
 
 // Connects the loans to free() and to the shadow back end.
 void start_loans();

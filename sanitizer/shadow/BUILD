@@ -26,6 +26,8 @@ mpisan_library(
         "memcheck_definedness.cpp",
         "memcheck_definedness.h",
         "memcheck_shadow.cpp",
+        "memcheck_watches.cpp",
+        "memcheck_watches.h",
     ],
     hdrs = [
         "asan_granules.h",

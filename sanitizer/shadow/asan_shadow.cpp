@@ -203,6 +203,20 @@ class AsanShadow final : public Shadow {
     code();
   }
 
+  Watching watching() const override { return can_tag() ? Watching::always : Watching::never; }
+  Offset most_bytes_watched() const override { return Offset{1} << 26; }
+
+  std::unique_ptr<TagRecord> watch(Range bytes, Range /*object*/) override {
+    count_loans(1);
+    asan::add_tag(bytes, Access::write);
+    return nullptr;
+  }
+
+  void unwatch(Range bytes, TagRecord* /*record*/) override {
+    asan::remove_tag(bytes);
+    count_loans(-1);
+  }
+
   void mute() override { __lsan_disable(); }
   void unmute() override { __lsan_enable(); }
   void excuse_library() override { library_is_excused = true; }

@@ -13,6 +13,8 @@
 namespace mpisan::memcheck_log {
 
 inline constexpr const char* socket_variable = "MPISAN_MEMCHECK_SOCKET";
+// Set if the user acts on memcheck's count of errors, which legal accesses must then not raise.
+inline constexpr const char* counted_variable = "MPISAN_MEMCHECK_ERRORS_COUNT";
 inline constexpr std::string_view block_mark = "buffer of a pending ";
 inline constexpr std::string_view collect = "mpisan-collect\n";
 inline constexpr std::string_view reported = "mpisan-reported\n";

@@ -12,6 +12,7 @@
 #include "sanitizer/shadow/backends.h"
 #include "sanitizer/shadow/memcheck_definedness.h"
 #include "sanitizer/shadow/memcheck_log.h"
+#include "sanitizer/shadow/memcheck_watches.h"
 #include "sanitizer/transfer/transfer.h"
 #include "sanitizer/typemap/walk.h"
 
@@ -25,6 +26,8 @@ class Relay {
     if (const char* number = std::getenv(memcheck_log::socket_variable))
       socket_ = std::atoi(number);
   }
+
+  bool is_connected() const { return socket_ >= 0; }
 
   void collect(AccessJudge judge) {
     const unsigned errors = VALGRIND_COUNT_ERRORS;
@@ -82,9 +85,12 @@ class MemcheckShadow final : public Shadow {
   std::optional<Fault> first_fault(Range bytes) override {
     // Bytes of live objects are inaccessible only by our own tags.
     if (heap::find(bytes.begin)) return std::nullopt;
+    bytes.begin = watches_.skip(bytes.begin);
+    if (bytes.empty()) return std::nullopt;
     const auto bad =
         static_cast<Address>(VALGRIND_CHECK_MEM_IS_ADDRESSABLE(bytes.begin, bytes.size()));
     if (bad == 0) return std::nullopt;
+    if (watches_.skip(bad) != bad) return first_fault({bad, bytes.end});
     if (const auto freed = heap::find_freed(bad)) {
       return Fault{bad, Fault::Cause::freed, freed->allocated_at, freed->freed_at};
     }
@@ -135,6 +141,16 @@ class MemcheckShadow final : public Shadow {
     (void)VALGRIND_DISCARD(description);
   }
 
+  Watching watching() const override { return Watching::first_at_each_site; }
+  Offset most_bytes_watched() const override { return Offset{1} << 16; }
+
+  std::unique_ptr<TagRecord> watch(Range bytes, Range object) override {
+    return may_watch_ ? watches_.add(bytes, object) : nullptr;
+  }
+  void unwatch(Range /*bytes*/, TagRecord* record) override {
+    if (record != nullptr) watches_.remove(*record);
+  }
+
   bool tracks_definedness() const override { return true; }
   bool is_defined(const Region& region) override { return memcheck::is_defined(region); }
   std::optional<Address> first_undefined(Range bytes) override {
@@ -155,7 +171,10 @@ class MemcheckShadow final : public Shadow {
   void mute() override { VALGRIND_DISABLE_ERROR_REPORTING; }
   void unmute() override { VALGRIND_ENABLE_ERROR_REPORTING; }
 
-  void connect() { relay_.connect(); }
+  void connect() {
+    relay_.connect();
+    may_watch_ = relay_.is_connected() && std::getenv(memcheck_log::counted_variable) == nullptr;
+  }
 
  private:
   // memcheck searches its descriptions one by one. An access to a loan beyond these shows as its
@@ -163,6 +182,8 @@ class MemcheckShadow final : public Shadow {
   static constexpr int most_descriptions = 4096;
   int descriptions_ = 0;
   Relay relay_;
+  bool may_watch_ = false;
+  memcheck::Watches watches_;
 };
 
 }  // namespace

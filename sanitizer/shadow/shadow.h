@@ -29,6 +29,9 @@ struct TagRecord {
   virtual ~TagRecord() = default;
 };
 
+// Which of the program's accesses to watched memory a back end sees.
+enum class Watching : std::uint8_t { never, first_at_each_site, always };
+
 // Shadow memory. This base class is the back end of run mode, which has none: it knows objects
 // from the heap index alone, and sees no access. The others add to that what their tool knows.
 class Shadow {
@@ -71,6 +74,15 @@ class Shadow {
                              AccessJudge /*judge*/) {
     code();
   }
+
+  // Watching: loads and stores are legal, but are handed over like those that meet a tag. These
+  // calls are serialised with tag() and untag().
+
+  virtual Watching watching() const { return Watching::never; }
+  virtual Offset most_bytes_watched() const { return 0; }
+  // `bytes` lie in `object`, which is empty if it is not known.
+  virtual std::unique_ptr<TagRecord> watch(Range /*bytes*/, Range /*object*/) { return nullptr; }
+  virtual void unwatch(Range /*bytes*/, TagRecord* /*record*/) {}
 
   // Definedness.
 

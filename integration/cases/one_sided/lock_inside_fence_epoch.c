@@ -1,0 +1,26 @@
+// A lock is taken while a put still awaits its closing fence.
+// expect: epoch-violation
+// ranks: 2
+// modes: asan valgrind run
+// says: await their closing fence
+#include <mpi.h>
+
+int main(int argc, char** argv) {
+  MPI_Init(&argc, &argv);
+  int rank, wrong = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Win win;
+  int* cells;
+  MPI_Win_allocate(8 * sizeof(int), sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD, &cells, &win);
+  for (int i = 0; i < 8; i++) cells[i] = 0;
+  MPI_Win_fence(0, win);
+  MPI_Put(&rank, 1, MPI_INT, 1 - rank, 0, 1, MPI_INT, win);
+#ifdef FIXED
+  MPI_Win_fence(0, win);
+#endif
+  MPI_Win_lock(MPI_LOCK_SHARED, rank, 0, win);  // BUG
+  MPI_Win_unlock(rank, win);
+  MPI_Win_free(&win);
+  MPI_Finalize();
+  return wrong;
+}

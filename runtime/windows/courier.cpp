@@ -1,0 +1,134 @@
+#include "runtime/windows/courier.h"
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+
+#include "runtime/job/job.h"
+#include "sanitizer/process/portable_site.h"
+
+namespace mpisan {
+namespace {
+
+constexpr std::size_t most_in_a_round = 1 << 24;
+// The target waits for these, and the origin may be slow to push out a long message.
+constexpr std::size_t most_in_a_send = 1 << 12;
+
+MPI_Group world_group() {
+  static const MPI_Group group = [] {
+    MPI_Group made = MPI_GROUP_NULL;
+    PMPI_Comm_group(job.window_peers, &made);
+    return made;
+  }();
+  return group;
+}
+
+void start_send(std::span<const Touch> touches, std::size_t most, News news, int to, int tag,
+                std::vector<std::byte>& message, MPI_Request& request) {
+  if (touches.size() > most) news |= news::incomplete;
+  const auto bytes = std::as_bytes(touches.first(std::min(touches.size(), most)));
+  message.resize(sizeof news + bytes.size());
+  std::memcpy(message.data(), &news, sizeof news);
+  std::copy(bytes.begin(), bytes.end(), message.begin() + sizeof news);
+  PMPI_Isend(message.data(), static_cast<int>(message.size()), MPI_BYTE, to, tag, job.window_peers,
+             &request);
+}
+
+News append_from(int from, int tag, std::vector<std::byte>& message, std::vector<Touch>& touches) {
+  MPI_Message matched = MPI_MESSAGE_NULL;
+  MPI_Status status;
+  int size = 0;
+  PMPI_Mprobe(from, tag, job.window_peers, &matched, &status);
+  PMPI_Get_count(&status, MPI_BYTE, &size);
+  // Cleared, since memcheck does not see every transport write.
+  message.assign(size, {});
+  PMPI_Mrecv(message.data(), size, MPI_BYTE, &matched, MPI_STATUS_IGNORE);
+  News news = 0;
+  std::memcpy(&news, message.data(), sizeof news);
+  const std::size_t held = touches.size();
+  touches.resize(held + (message.size() - sizeof news) / sizeof(Touch));
+  std::copy(message.begin() + sizeof news, message.end(),
+            reinterpret_cast<std::byte*>(touches.data() + held));
+  return news;
+}
+
+void make_portable(std::vector<Touch>& touches) {
+  for (Touch& touch : touches) {
+    if (touch.target != touch.origin) touch.site = portable_site(touch.site);
+  }
+}
+
+}  // namespace
+
+bool Courier::can_reach(MPI_Group group) {
+  if (!job.has_peers) return false;
+  MPI_Group strangers = MPI_GROUP_NULL;
+  int count = 0;
+  PMPI_Group_difference(group, world_group(), &strangers);
+  PMPI_Group_size(strangers, &count);
+  if (strangers != MPI_GROUP_EMPTY) PMPI_Group_free(&strangers);
+  return count == 0;
+}
+
+int Courier::fresh_tag() {
+  static constinit std::atomic<std::int64_t> windows{0};
+  return 2 * static_cast<int>((windows++ * job.size + job.rank) % (job.largest_tag / 2));
+}
+
+Courier::Courier(MPI_Group group, int tag) : group_(group), tag_(tag) {
+  PMPI_Group_rank(group, &rank_);
+  PMPI_Group_size(group, &size_);
+  for (int hop = 1; hop < size_; hop *= 2) {
+    rounds_.push_back(
+        {world_rank((rank_ + hop) % size_), world_rank((rank_ + size_ - hop) % size_)});
+  }
+}
+
+int Courier::world_rank(int rank) const {
+  int translated = MPI_UNDEFINED;
+  PMPI_Group_translate_ranks(group_, 1, &rank, world_group(), &translated);
+  return translated;
+}
+
+News Courier::exchange(std::vector<Touch>& touches, News news) {
+  make_portable(touches);
+  int hop = 1;
+  for (const Round& round : rounds_) {
+    const auto leaving = std::partition(touches.begin(), touches.end(), [&](const Touch& touch) {
+      const int distance = touch.target - rank_ + (touch.target < rank_ ? size_ : 0);
+      return (distance & hop) == 0;
+    });
+    start_send({leaving, touches.end()}, most_in_a_round, news, round.to, tag_, round_.message,
+               round_.request);
+    if (std::size_t(touches.end() - leaving) > most_in_a_round) news |= news::incomplete;
+    touches.erase(leaving, touches.end());
+    news |= append_from(round.from, tag_, arrived_, touches);
+    PMPI_Wait(&round_.request, MPI_STATUS_IGNORE);
+    hop *= 2;
+  }
+  return news;
+}
+
+void Courier::send(int rank, const std::vector<Touch>& touches, News news) {
+  sendings_.remove_if([](Sending& sending) {
+    int is_done = 0;
+    PMPI_Test(&sending.request, &is_done, MPI_STATUS_IGNORE);
+    return is_done != 0;
+  });
+  std::vector<Touch> portable = touches;
+  make_portable(portable);
+  Sending& sending = sendings_.emplace_back();
+  start_send(portable, most_in_a_send, news, world_rank(rank), tag_ + 1, sending.message,
+             sending.request);
+}
+
+News Courier::receive(int rank, std::vector<Touch>& touches) {
+  return append_from(world_rank(rank), tag_ + 1, arrived_, touches);
+}
+
+void Courier::finish_sends() {
+  for (Sending& sending : sendings_) PMPI_Wait(&sending.request, MPI_STATUS_IGNORE);
+  sendings_.clear();
+}
+
+}  // namespace mpisan

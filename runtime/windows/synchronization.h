@@ -1,0 +1,55 @@
+#pragma once
+
+#include "runtime/windows/window.h"
+
+// The calls that open and close epochs. Each takes the leading arguments of its MPI function.
+namespace mpisan {
+
+struct WindowCall {
+  Call& call;
+  Window& window;
+  Forward forward;  // Makes the library's call.
+};
+
+namespace active_target {
+
+int fence(WindowCall& sync, int assertions);
+int post(WindowCall& sync, MPI_Group group, int assertions);
+int start(WindowCall& sync, MPI_Group group, int assertions);
+int complete(WindowCall& sync);
+int wait(WindowCall& sync);
+int test(WindowCall& sync, MPI_Win handle, int* flag);
+
+// Reports ranks that are in MPI_Win_fence while others are in MPI_Win_free.
+void check_same_call(Call& call, const Window& window, News news);
+
+}  // namespace active_target
+
+namespace passive_target {
+
+int lock(WindowCall& sync, int type, int rank, int assertions);
+int unlock(WindowCall& sync, int rank);
+int lock_all(WindowCall& sync, int assertions);
+int unlock_all(WindowCall& sync);
+int flush(WindowCall& sync, int rank);
+int flush_all(WindowCall& sync);
+int flush_local(WindowCall& sync, int rank);
+int flush_local_all(WindowCall& sync);
+int sync_memory(WindowCall& sync);
+
+}  // namespace passive_target
+
+// Whether `rank` is one of the window's, or MPI_PROC_NULL.
+bool check_rank(Call& call, const Window& window, int rank, const char* argument);
+
+// Whether they are all MPI_MODE_ constants of windows.
+bool check_assertions(Call& call, int assertions);
+
+// Whether no access epoch is open. The window's lock is held.
+bool check_no_access_epoch(Call& call, const Epochs& epochs);
+bool check_no_exposure_epoch(Call& call, const Epochs& epochs);
+
+// For a call that closes an epoch which `opener` has not opened. Always false.
+bool report_unopened(Call& call, const Epochs& epochs, const std::string& opener);
+
+}  // namespace mpisan
