@@ -91,6 +91,7 @@ class Issue {
     }
     if (is_passive(manner_.epoch) && shared_windows > 0) contacts.hear(Contact::unpaired);
     manner_.heard = contacts.heard_since(window.phase_start);
+    manner_.may_have_polled = is_passive(manner_.epoch) && access_.rank == window.rank;
     record_touches();
     if (manner_.epoch == Epoch::fence) {
       if (!window.epochs.fenced_operation.site) window.epochs.fenced_operation = caller_.origin();

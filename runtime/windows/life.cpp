@@ -196,6 +196,7 @@ int attach(WindowCall& attaching, MPI_Win /*handle*/, void* base, MPI_Aint size)
   const int result = forward();
   if (result != MPI_SUCCESS || size == 0) return result;
   window.memory.add(space, heap::find(address_of(base)).value_or(Range{}), call.caller());
+  window.is_taken_for_written = false;
   const Guard guard(window.lock);
   if (window.attachments != nullptr)
     window.attachments->attach(Range::sized(address_of(base), size));
