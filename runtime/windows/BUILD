@@ -8,6 +8,7 @@ for_each_mpi(
     mpi_deps = [
         "//runtime/call:call",
         "//runtime/operations:operations",
+        "//runtime/peers:peers",
     ],
     visibility = ["//runtime:users"],
     deps = [

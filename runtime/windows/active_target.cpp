@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "runtime/peers/agreement.h"
 #include "runtime/windows/synchronization.h"
-#include "sanitizer/report/reporter.h"
-#include "sanitizer/stack/stack.h"
 
 namespace mpisan::active_target {
 namespace {
@@ -115,6 +114,21 @@ void close_exposure(Call& call, Window& window, const Moment& end) {
   window.memory.own.begin_phase(window.phase_start, false);
 }
 
+// An origin sends its touches just before it completes. Waiting for them here, rather than in the
+// library, lets the deadlock check see an origin that never will.
+void await_origins(Call& call, Window& window) {
+  if (!window.courier || window.context == nullptr) return;
+  for (const int origin : window.epochs.posted) {
+    const auto has_completed = [&] { return window.courier->has_sent(origin); };
+    const auto needs = [&](unsigned /*choice*/) {
+      if (has_completed()) return peers::Needs{};
+      return peers::needs_of_message(*window.context, window.context->world_rank(origin),
+                                     MPI_ANY_TAG, nullptr);
+    };
+    peers::wait_until({call, needs}, has_completed);
+  }
+}
+
 int finish_exposure(WindowCall& sync, const int* is_done) {
   auto& [call, window, forward] = sync;
   bool is_open = false;
@@ -123,6 +137,7 @@ int finish_exposure(WindowCall& sync, const int* is_done) {
     is_open = window.epochs.post || report_unopened(call, window.epochs, "an MPI_Win_post");
   }
   window.memory.check_scope(call.caller());
+  if (is_open && is_done == nullptr) await_origins(call, window);
   const int result = forward();
   if (is_open && result == MPI_SUCCESS && (is_done == nullptr || *is_done != 0))
     close_exposure(call, window, contacts.now());
@@ -130,16 +145,6 @@ int finish_exposure(WindowCall& sync, const int* is_done) {
 }
 
 }  // namespace
-
-void check_same_call(Call& call, const Window& window, News news) {
-  if (!has_both(news, news::fence, news::free)) return;
-  report({Kind::collective_mismatch,
-          Severity::fatal,
-          "some of a window's ranks call MPI_Win_fence, and others MPI_Win_free",
-          {window_note(window.made),
-           {"fix", "call each fence on all of the window's ranks, also those with nothing to do"}}},
-         backtrace(call.caller().frame));
-}
 
 int fence(WindowCall& sync, int assertions) {
   auto& [call, window, forward] = sync;
@@ -153,11 +158,11 @@ int fence(WindowCall& sync, int assertions) {
     check_before_fence(call, window, fence);
     for (Target* target : window.involved) target->give_back(call.caller(), fetched);
   }
+  peers::agree(call, window.context.get(), peers::Synchrony::all);
   const News own_news =
-      news::fence | (is_last ? news::no_succeed : news::may_succeed) |
+      news::completes | (is_last ? news::no_succeed : news::may_succeed) |
       ((assertions & MPI_MODE_NOPRECEDE) != 0 ? news::no_precede : news::may_precede);
   const News news = window.end_phase(contacts.now(), own_news, true, call.caller());
-  check_same_call(call, window, news);
   check_unanimous(call, news);
 
   const int result = forward();

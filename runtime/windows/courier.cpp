@@ -122,6 +122,12 @@ void Courier::send(int rank, const std::vector<Touch>& touches, News news) {
              sending.request);
 }
 
+bool Courier::has_sent(int rank) const {
+  int is_there = 0;
+  PMPI_Iprobe(world_rank(rank), tag_ + 1, job.window_peers, &is_there, MPI_STATUS_IGNORE);
+  return is_there != 0;
+}
+
 News Courier::receive(int rank, std::vector<Touch>& touches) {
   return append_from(world_rank(rank), tag_ + 1, arrived_, touches);
 }

@@ -14,13 +14,12 @@ namespace mpisan {
 using News = std::uint64_t;
 namespace news {
 inline constexpr News incomplete = 1 << 0;  // Some touches were dropped.
-inline constexpr News fence = 1 << 1;
-inline constexpr News free = 1 << 2;
-inline constexpr News no_check = 1 << 3;
-inline constexpr News no_precede = 1 << 4;
-inline constexpr News may_precede = 1 << 5;
-inline constexpr News no_succeed = 1 << 6;
-inline constexpr News may_succeed = 1 << 7;
+inline constexpr News completes = 1 << 1;   // The phase ends with nothing left pending.
+inline constexpr News no_check = 1 << 2;
+inline constexpr News no_precede = 1 << 3;
+inline constexpr News may_precede = 1 << 4;
+inline constexpr News no_succeed = 1 << 5;
+inline constexpr News may_succeed = 1 << 6;
 }  // namespace news
 
 // Carries touches to their targets, among one window's ranks. It uses messages alone, on a
@@ -41,6 +40,7 @@ class Courier {
 
   // From an origin that completes, to a target that waits.
   void send(int rank, const std::vector<Touch>& touches, News news);
+  bool has_sent(int rank) const;
   News receive(int rank, std::vector<Touch>& touches);
   void finish_sends();
 

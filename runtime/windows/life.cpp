@@ -5,6 +5,7 @@
 
 #include "runtime/call/forms.h"
 #include "runtime/job/job.h"
+#include "runtime/peers/agreement.h"
 #include "runtime/windows/handle.h"
 #include "runtime/windows/synchronization.h"
 #include "sanitizer/base/immortal.h"
@@ -128,8 +129,8 @@ void close(Call& call, Window& window) {
     if (check_no_access_epoch(call, window.epochs)) check_no_exposure_epoch(call, window.epochs);
     for (Target* target : window.involved) target->give_back(call.caller(), fetched);
   }
-  active_target::check_same_call(call, window,
-                                 window.end_phase(contacts.now(), news::free, true, call.caller()));
+  peers::agree(call, window.context.get(), peers::Synchrony::all);
+  window.end_phase(contacts.now(), news::completes, true, call.caller());
   delist(window);
   window.begin_phase();
   contacts.exchange();
@@ -160,11 +161,13 @@ int create_window(Call& call, const WindowArguments& arguments, FunctionRef<int(
   Transfer space;
   if (call.count(size, "size") && flavor == Flavor::created) space = check_memory(call, base, size);
 
+  peers::ContextPtr context = peers::agree_on_offspring(call, members);
   const int result = forward();
   if (result != MPI_SUCCESS || members == nullptr) return result;
   const Address address = address_of(is_allocated ? *static_cast<void**>(base) : base);
   const auto window =
       std::make_shared<Window>(call.origin(), flavor, members->rank, members->size, address);
+  window->context = std::move(context);
   window->own_extent = {size, unit};
   window->own_bytes = Range::sized(address, std::min(size, INT64_MAX - address));
   expose(call, *window, is_allocated ? allocated_memory(call, window->own_bytes) : space);

@@ -20,9 +20,6 @@ int complete(WindowCall& sync);
 int wait(WindowCall& sync);
 int test(WindowCall& sync, MPI_Win handle, int* flag);
 
-// Reports ranks that are in MPI_Win_fence while others are in MPI_Win_free.
-void check_same_call(Call& call, const Window& window, News news);
-
 }  // namespace active_target
 
 namespace passive_target {

@@ -56,7 +56,7 @@ News Window::hand_over(const Moment& end, bool is_final) {
 
 News Window::end_phase(const Moment& end, News news, bool is_exchanged, const Caller& caller) {
   travelling_.clear();
-  news |= hand_over(end, (news & (news::fence | news::free)) != 0);
+  news |= hand_over(end, (news & news::completes) != 0);
   // Before any rank can go on and write to it in the next phase.
   if (!epochs.post) memory.own.end_phase(end, travelling_);
   if (!courier) {

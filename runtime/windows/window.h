@@ -15,6 +15,10 @@
 
 namespace mpisan {
 
+namespace peers {
+class Context;
+}
+
 using Forward = FunctionRef<int()>;
 
 // Ranks can order their accesses through these in ways that no call shows.
@@ -34,8 +38,9 @@ struct Window : std::enable_shared_from_this<Window> {
   MPI_Group group = MPI_GROUP_NULL;
   Range own_bytes;
   WindowExtent own_extent;
-  std::vector<WindowExtent> extents;  // Only if they differ.
-  std::optional<Courier> courier;     // Empty if the ranks cannot talk.
+  std::vector<WindowExtent> extents;        // Only if they differ.
+  std::optional<Courier> courier;           // Empty if the ranks cannot talk.
+  std::shared_ptr<peers::Context> context;  // For the collective and deadlock checks.
   std::unique_ptr<Attachments> attachments;
   ExposedMemory memory;
 
