@@ -66,7 +66,11 @@ class Issue {
     return true;
   }
 
-  void lend(Borrowed& borrowed) {
+  // A shadow must know what the buffers were like before the library has them. Without one they
+  // are lent afterwards, when they can join the loan of the operation before.
+  void lend(Borrowed& borrowed, bool is_requested) {
+    lends_later_ = !is_requested && shadow().watching() == Watching::never;
+    if (lends_later_) return;
     for (const Transfer& transfer : operation_.transfers()) {
       if (may_lend_) borrowed.loans.lend(transfer, caller_);
       if (transfer.access == Access::write && transfer.placement.kind != Placement::Kind::unsound)
@@ -84,11 +88,15 @@ class Issue {
       requested->rank = access_.rank;
       requested->fetches = access_.fetched != nullptr && is_passive(manner_.epoch);
       target_->add_requested(requested);
+    } else if (lends_later_) {
+      for (const Transfer& transfer : operation_.transfers()) {
+        if (may_lend_) target_->borrowed.loans.lend_next(transfer, caller_);
+      }
     } else {
       target_->borrowed.loans.join(std::move(borrowed.loans));
       target_->borrowed.fetched.take(borrowed.fetched);
-      ++target_->borrowing_operations;
     }
+    if (requested == nullptr) ++target_->borrowing_operations;
     if (is_passive(manner_.epoch) && shared_windows > 0) contacts.hear(Contact::unpaired);
     manner_.heard = contacts.heard_since(window.phase_start);
     manner_.may_have_polled = is_passive(manner_.epoch) && access_.rank == window.rank;
@@ -110,7 +118,15 @@ class Issue {
   }
 
   Region add(const BufferArgument* buffer, Access access, Transfer::Role role) {
-    const Transfer* transfer = buffer == nullptr ? nullptr : operation_.add(*buffer, access, role);
+    if (buffer == nullptr) return {};
+    const Address address = address_of(buffer->address);
+    const bool is_like_target = buffer->datatype == access_.datatype &&
+                                buffer->count == aim_.count && buffer->address != MPI_IN_PLACE;
+    const Transfer* transfer =
+        is_like_target
+            ? operation_.add(
+                  {{address, aim_.count, aim_.type}, address, buffer->names.buffer, access, role})
+            : operation_.add(*buffer, access, role);
     return transfer == nullptr ? Region{} : transfer->region;
   }
 
@@ -194,11 +210,13 @@ class Issue {
     report(finding, backtrace(caller_.frame));
   }
 
-  void check_signature(const Side& source, const Side& destination) const {
-    const Region& from = source.region;
-    const Region& to = destination.region;
-    if ((from.type == to.type && from.count <= to.count) || from.type == nullptr ||
-        to.type == nullptr || !span_of(from) || !span_of(to) ||
+  static bool may_differ(const Region& from, const Region& to) {
+    return from.type != nullptr && to.type != nullptr &&
+           (from.type != to.type || from.count > to.count);
+  }
+
+  [[gnu::noinline]] void check_signature(const Side& source, const Side& destination) const {
+    if (!span_of(source.region) || !span_of(destination.region) ||
         was_reported(Kind::signature_mismatch, caller_.frame.site)) {
       return;
     }
@@ -232,9 +250,11 @@ class Issue {
   }
 
   void check_target() {
-    const Side target{"target", {0, aim_.count, aim_.type}};
-    check_signature({"origin", sent_}, target);
-    check_signature(target, {access_.sent == nullptr ? "origin" : "result", fetched_});
+    const Region target{0, aim_.count, aim_.type};
+    if (may_differ(sent_, target)) check_signature({"origin", sent_}, {"target", target});
+    if (may_differ(target, fetched_))
+      check_signature({"target", target},
+                      {access_.sent == nullptr ? "origin" : "result", fetched_});
     region_ = locate();
     if (!region_ || !manner_.updates() || region_->is_contiguous() ||
         was_reported(Kind::buffer_overlap, caller_.frame.site)) {
@@ -294,13 +314,14 @@ class Issue {
   Region fetched_;
   std::optional<Region> region_;  // At the target.
   bool may_lend_ = true;
+  bool lends_later_ = false;
 };
 
 int run_requested(Call& call, const RemoteAccess& access, MPI_Request* handle, Forward forward) {
   call.writes(handle, 1, "request");
   Issue issue(call, access);
   const auto requested = issue.check() ? std::make_shared<RequestedAccess>() : nullptr;
-  if (requested != nullptr) issue.lend(*requested);
+  if (requested != nullptr) issue.lend(*requested, true);
   Operation no_data(call);
   Request* request = nullptr;
   const int result = run_detached(no_data, &request, forward);
@@ -319,7 +340,7 @@ int run_remote_access(Call& call, const RemoteAccess& access, std::optional<MPI_
   Issue issue(call, access);
   if (!issue.check()) return forward();
   Borrowed borrowed;
-  issue.lend(borrowed);
+  issue.lend(borrowed, false);
   const int result = forward();
   if (result == MPI_SUCCESS) issue.record(borrowed, nullptr);
   return result;

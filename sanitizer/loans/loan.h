@@ -40,7 +40,8 @@ struct Loan
   OwningFrame frame;
   std::uint64_t checksum = 0;
   std::unique_ptr<TagRecord> tag;
-  Loan* next = nullptr;  // Of the same operation.
+  Loan* next = nullptr;      // Of the same operation.
+  std::uint32_t pieces = 1;  // Equal parts that were lent one by one, each with its checksum.
   bool is_on_stack = false;
   bool is_tagged = false;
   bool was_violated = false;  // And reported, so its checksum need not be.

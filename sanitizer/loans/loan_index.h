@@ -29,6 +29,13 @@ class LoanIndex {
     if (tree.empty()) classes_in_use_ &= ~(1U << size_class);
   }
 
+  void lengthen(Loan& loan, Address end) {
+    const bool changes_class = loan.span.begin + (Offset{1} << (2 * class_of(loan))) < end;
+    if (changes_class) remove(loan);
+    loan.span.end = end;
+    if (changes_class) add(loan);
+  }
+
   // The first loan whose span overlaps `bytes` and that `accept` returns true for.
   template <class Predicate>
   Loan* find(Range bytes, const Predicate& accept) {

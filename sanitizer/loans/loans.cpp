@@ -227,7 +227,43 @@ bool needs_checksum(const Loan& loan) {
   return loan.terms.use == Use::read && loan.is_tagged && !loan.is_void && !loan.was_violated;
 }
 
+std::uint64_t checksum_now(const Loan& loan) {
+  Region piece = loan.terms.region;
+  piece.count /= loan.pieces;
+  std::uint64_t sum = 0;
+  for (std::uint32_t left = loan.pieces; left > 0; --left, piece.origin += piece.size())
+    sum = 3 * sum + checksum(piece);
+  return sum;
+}
+
+// Whether the loan now covers the transfer too.
+bool stretch(Loan& loan, const Transfer& transfer, Site site) {
+  Region& lent = loan.terms.region;
+  const Region& next = transfer.region;
+  const Placement& placement = transfer.placement;
+  const Guard guard(ledger->lock);
+  if (loan.terms.origin.site != site || loan.terms.argument != transfer.argument || loan.is_void ||
+      lent.type != next.type || lent.count != loan.pieces * next.count ||
+      placement.kind != Placement::Kind::single || transfer.is_contested) {
+    return false;
+  }
+  if (loan.terms.use == Use::read && loan.pieces == 1 && lent.origin == next.origin) return true;
+  if (loan.span.end != placement.span.begin || !lent.type->is_contiguous(lent.count + next.count) ||
+      (placement.storage == Storage::heap && !placement.place.contains(loan.span))) {
+    return false;
+  }
+  if (loan.terms.use == Use::read) loan.checksum = 3 * loan.checksum + checksum(next);
+  lent.count += next.count;
+  ++loan.pieces;
+  ledger->index(loan.terms.use).lengthen(loan, placement.span.end);
+  return true;
+}
+
 }  // namespace
+
+void Loans::lend_next(const Transfer& transfer, const Caller& caller) {
+  if (first_ == nullptr || !stretch(*first_, transfer, caller.frame.site)) lend(transfer, caller);
+}
 
 void Loans::lend(const Transfer& transfer, const Caller& caller) {
   if (!transfer.placement.is_known()) return;
@@ -263,7 +299,7 @@ void Loans::end(const Caller& caller) {
   if (first_ == nullptr) return;
   report_logged_accesses(caller.frame);
   for (const Loan* loan = first_; loan != nullptr; loan = loan->next) {
-    if (needs_checksum(*loan) && checksum(loan->terms.region) != loan->checksum &&
+    if (needs_checksum(*loan) && checksum_now(*loan) != loan->checksum &&
         !was_reported(Kind::pending_buffer_access, caller.frame.site)) [[unlikely]] {
       report(describe(ChangedLoan{loan->terms, caller.function}, caller.frame),
              backtrace(caller.frame));

@@ -33,6 +33,10 @@ class Loans {
   // The same for memory that the program may go on using, but must keep.
   void keep(const Transfer& transfer, const Caller& caller);
 
+  // As lend(), but the latest loan grows instead if a loop is stepping through its array. Only
+  // for a back end that has no tags.
+  void lend_next(const Transfer& transfer, const Caller& caller);
+
   // Takes over the loans of another operation, which ends when this one does.
   void join(Loans&& other);
 
