@@ -3,6 +3,7 @@
 // ranks: 2
 // modes: asan valgrind run
 // severity: warning
+// mpi: openmpi
 #include <mpi.h>
 
 int main(int argc, char** argv) {
