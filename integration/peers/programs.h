@@ -23,6 +23,7 @@ inline const Job& built(const std::string& name, const std::string& mpi = mpi_li
   static std::map<std::string, Job> jobs;
   const auto [job, is_new] = jobs.try_emplace(name + mpi, mpi);
   if (is_new) job->second.build(source_of(name), {"-pthread", "-DOMPI_SKIP_MPICXX"});
+  job->second.settings.seconds = 1200;
   return job->second;
 }
 

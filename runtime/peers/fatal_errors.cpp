@@ -1,6 +1,10 @@
 #include "runtime/peers/fatal_errors.h"
 
+#include <unistd.h>
+
+#include <array>
 #include <cstdarg>
+#include <cstdio>
 
 #include "runtime/job/job.h"
 #include "sanitizer/shadow/shadow.h"
@@ -17,6 +21,15 @@ void end_job_as_library_would(MPI_Comm comm, int code, [[maybe_unused]] const ch
   // The portable way would blame MPI_Comm_call_errhandler, where MPICH's code names the culprit.
   ompi_mpi_errors_are_fatal_comm_handler(&comm, &code, function, nullptr);
 #else
+  if (job.thread_level == MPI_THREAD_MULTIPLE) {
+    // MPICH holds its lock around the handler, so not even MPI_Abort may be called.
+    std::array<char, MPI_MAX_ERROR_STRING> text{};
+    int length = 0;
+    PMPI_Error_string(code, text.data(), &length);
+    std::fflush(stdout);
+    std::fprintf(stderr, "Fatal error in MPI on rank %d: %s\n", job.rank, text.data());
+    _exit(code);
+  }
   PMPI_Comm_set_errhandler(comm, MPI_ERRORS_ARE_FATAL);
   PMPI_Comm_call_errhandler(comm, code);
 #endif
