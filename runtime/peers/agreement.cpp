@@ -57,6 +57,7 @@ struct Agreement {
   TypemapPtr type;
   std::optional<int> source;
   Reliance reliance = Reliance::nobody;
+  bool is_empty = false;  // Its blocks are all of no elements.
 
   Schedule schedule;
   int step = 0;        // The one whose token is awaited.
@@ -313,6 +314,8 @@ Agreement& enter(Context& context, const Origin& origin, Collective&& collective
   } else if (const Region& block = even_block(collective); block.count > 0) {
     agreement.count = block.count;
     if (block.type != nullptr) agreement.type = block.type->shared_from_this();
+  } else {
+    agreement.is_empty = collective.sends.size + collective.receives.size > 0;
   }
   // The first token goes out before any report, so that the partner can make its own.
   if (agreement.schedule.hears(0) == Schedule::nobody) agreement.steps_told = ++agreement.step;
@@ -331,6 +334,11 @@ Agreement& enter(Context& context, const Origin& origin, Collective&& collective
 }
 
 void await(const Call& call, Agreement& agreement) {
+  // The libraries return from these at once, so a cycle through one would be of our making.
+  if (agreement.is_empty) {
+    const Exclusive exclusive;
+    return stop_waiting(agreement);
+  }
   const auto needs = [&](unsigned /*choice*/) { return needs_of(agreement); };
   if (agreement.reliance != Reliance::nobody) {
     const bool source_suffices = agreement.reliance == Reliance::source;
