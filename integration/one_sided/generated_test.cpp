@@ -50,9 +50,12 @@ void check_sample(Mode mode) {
   std::generate(programs.begin(), programs.end(),
                 [seed = first_seed]() mutable { return generate(seed++); });
   const std::string mpi = environment_variable("RMA_MPI");
-  const Job job(mpi.empty() ? mpi_libraries().front() : mpi, mode);
+  Job job(mpi.empty() ? mpi_libraries().front() : mpi, mode);
   job.build(job.folder.write("generated.c", to_c(programs)));
-  const std::string output = job.launch(ranks).output;
+  // The launcher would cut long output into pieces, and interleave them in mid-line.
+  job.settings.environment["MPISAN_OPTIONS"] = "log_path=reports";
+  std::string output = job.launch(ranks).output;
+  output += job.run({"sh", "-c", "cat reports.*"}).output;
   BOOST_TEST_REQUIRE(output.find("all have run") != std::string::npos, output);
 
   std::map<int, std::set<int>> reported = reported_steps(output);

@@ -111,6 +111,9 @@ bool has_unfinished_requests() {
   Files::table.for_each_live([&](const Files::Table::Entry& file) {
     found = found || file.state.split_collective != nullptr;
   });
+  // MPICH may abort over an open window, which must be reported before then.
+  Windows::table.for_each_live(
+      [&](const HandleLife& window) { found = found || window.made.site; });
   return found;
 }
 
