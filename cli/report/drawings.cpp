@@ -38,6 +38,14 @@ std::string bytes_text(Range bytes) {
   return fmt::format("bytes {} to {}", bytes.begin, bytes.end - (bytes.empty() ? 0 : 1));
 }
 
+// The span's tooltip has the whole name.
+std::string shortened(std::string_view name, double room) {
+  const auto fitting = static_cast<std::size_t>(std::max(room, 0.0) / letter_width);
+  if (name.size() > fitting && name.starts_with("MPI_")) name.remove_prefix(4);
+  if (name.size() <= fitting) return std::string(name);
+  return fitting < 2 ? "" : std::string(name.substr(0, fitting - 1)) + "\u2026";
+}
+
 struct Point {
   double x, y;
 };
@@ -75,9 +83,7 @@ std::string byte_map_svg(const ByteMap& map) {
       const double room = x_of(bytes.end) - x_of(bytes.begin);
       body += box(x_of(bytes.begin), y, room, row_height - 6, "span",
                   fmt::format("{}: {}", name, bytes_text(bytes)));
-      if (letter_width * static_cast<double>(name.size()) < room) {
-        body += text_at(x_of(bytes.begin) + room / 2, y + 19, "name", name);
-      }
+      body += text_at(x_of(bytes.begin) + room / 2, y + 19, "name", shortened(name, room));
     }
     y += row_height;
   }
