@@ -93,6 +93,7 @@ BOOST_AUTO_TEST_CASE(a_prefix_may_have_a_space) {
 }
 
 BOOST_AUTO_TEST_CASE(a_clone_installs_under_destdir_and_works_when_moved) {
+  settings.environment.erase("PATH");
   expect(shell(R"(git clone -q "file://$CHECKOUT" clone && cd clone &&
                   make install PREFIX=/opt/mpisan DESTDIR="$PWD/../stage"; built=$?
                   bazel clean --expunge; cd .. && rm -rf clone && mv stage/opt/mpisan prefix &&
