@@ -4,7 +4,7 @@ mpisan_test(
     name = "cases_test",
     timeout = "eternal",
     srcs = ["cases_test.cpp"],
-    data = glob(["cases/**"]),
+    data = glob(["cases/**"]) + ["//docs:kinds"],
     shard_count = 4,
     deps = [
         "//integration/harness:case",

@@ -1,4 +1,5 @@
-// Runs the labelled programs of cases/. README.md describes them, and the CASE_ variables.
+// Runs the labelled programs of cases/ and docs/kinds/. README.md describes them, and the CASE_
+// variables.
 
 #include <fmt/core.h>
 
@@ -11,8 +12,6 @@
 
 namespace mpisan::testing {
 namespace {
-
-constexpr std::string_view cases_folder = "integration/cases/";
 
 struct Cell {
   std::string mpi;
@@ -35,22 +34,21 @@ bool admits(const Arguments& choices, const std::string& name) {
 
 std::vector<Case> chosen_cases() {
   const Arguments parts = setting("CASE_NAMES");
-  Arguments names;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(cases_folder)) {
-    const std::string path = entry.path();
-    const auto is_in_path = [&](const std::string& part) {
-      return path.find(part) != std::string::npos;
-    };
-    if (admits({".c", ".cpp", ".F90"}, entry.path().extension()) &&
-        (parts.empty() || std::any_of(parts.begin(), parts.end(), is_in_path))) {
-      names.push_back(path.substr(cases_folder.size()));
+  std::map<std::string, std::string> paths_by_name;
+  for (const char* folder : {"integration/cases", "docs/kinds"}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+      const std::string path = entry.path();
+      const auto is_in_path = [&](const std::string& part) {
+        return path.find(part) != std::string::npos;
+      };
+      if (admits({".c", ".cpp", ".F90"}, entry.path().extension()) &&
+          (parts.empty() || std::any_of(parts.begin(), parts.end(), is_in_path))) {
+        paths_by_name[entry.path().lexically_relative(folder)] = data_file(path);
+      }
     }
   }
-  std::sort(names.begin(), names.end());
   std::vector<Case> cases;
-  for (const std::string& name : names) {
-    cases.emplace_back(name, data_file(std::string(cases_folder) + name));
-  }
+  for (const auto& [name, path] : paths_by_name) cases.emplace_back(name, path);
   return cases;
 }
 
