@@ -21,7 +21,7 @@ constexpr std::size_t largest_source = std::size_t{16} << 20;
 // The source files that findings name, each read once.
 class Sources {
  public:
-  std::string lines_around(const Place& place) {
+  std::string lines_around(const CodePlace& place) {
     constexpr int context = 4;
     constexpr std::size_t widest = 240;
     const std::vector<std::string>& lines = lines_of(place.file);
@@ -80,7 +80,7 @@ std::string finding_html(const MergedFinding& finding, Sources& sources) {
   std::string notes;
   for (const RecordNote& note : record.notes) notes += note_html(note);
   std::string frames;
-  for (const Place& place : record.stack) {
+  for (const CodePlace& place : record.stack) {
     frames += fmt::format(
         R"(<details{}><summary><code>{}</code> at <span title="{}">{}</span></summary>{}</details>)",
         frames.empty() ? " open" : "", escaped(place.function), escaped(place.file),

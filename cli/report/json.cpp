@@ -36,7 +36,7 @@ Json artifact(const std::filesystem::path& file, const std::string& root) {
           {"uriBaseId", "SRCROOT"}};
 }
 
-Json sarif_location(const Place& place, const std::string& root) {
+Json sarif_location(const CodePlace& place, const std::string& root) {
   Json location;
   Json& physical = location["physicalLocation"];
   physical["artifactLocation"] = artifact(place.file.empty() ? place.module : place.file, root);
@@ -69,7 +69,7 @@ Json sarif_result(const MergedFinding& finding, const std::string& root) {
   if (!record.stack.empty()) {
     result["locations"].push_back(sarif_location(record.stack[0], root));
     Json frames;
-    for (const Place& place : record.stack) {
+    for (const CodePlace& place : record.stack) {
       frames.push_back({{"location", sarif_location(place, root)}});
     }
     result["stacks"].push_back({{"frames", frames}});

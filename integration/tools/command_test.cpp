@@ -46,6 +46,7 @@ BOOST_AUTO_TEST_CASE(a_program_that_would_run_unchecked_is_refused) {
   folder.write("main.c", "int main(void) { return 0; }\n#ifdef OWN\nvoid PMPI_Init() {}\n#endif\n");
   expect_refusal(run(mpisan({"run", "./main.c"})), "not an executable file");
   expect(run({"gcc", "-static", "main.c", "-o", "app"}), 0);
+  settings.environment["PATH"] = "/usr/bin:/bin";  // Bazel adds the current folder.
   expect_refusal(run(mpisan({"run", "app"})), "did you mean './app'?");
   expect_refusal(run(mpisan({"run", "./app"})), "it is linked statically");
   expect_refusal(run(mpisan({"valgrind", "./app"})), "it is linked statically");

@@ -10,7 +10,7 @@ for_each_mpi(
     visibility = ["//runtime:users"],
     deps = [
         "//sanitizer/exchange",
-        "//sanitizer/interposers",
+        "//sanitizer/interposers:thread_count",
         "//sanitizer/options",
         "//sanitizer/report",
         "//sanitizer/stack",

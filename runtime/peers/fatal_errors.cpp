@@ -5,8 +5,11 @@
 #include <array>
 #include <cstdarg>
 #include <cstdio>
+#include <string>
 
 #include "runtime/job/job.h"
+#include "sanitizer/options/options.h"
+#include "sanitizer/report/reporter.h"
 #include "sanitizer/shadow/shadow.h"
 
 #ifdef OPEN_MPI
@@ -17,6 +20,15 @@ namespace mpisan::peers {
 namespace {
 
 void end_job_as_library_would(MPI_Comm comm, int code, [[maybe_unused]] const char* function) {
+  // The library's error most likely follows from ours, whose status the job should end with.
+  if (finding_counts().errors > 0 && options().exitcode != 0) {
+    std::array<char, MPI_MAX_ERROR_STRING> text{};
+    int length = 0;
+    PMPI_Error_string(code, text.data(), &length);
+    inform(0, std::string("the MPI library ends the job: ") + text.data());
+    finish_reporting();
+    PMPI_Abort(MPI_COMM_WORLD, options().exitcode);
+  }
 #ifdef OPEN_MPI
   // The portable way would blame MPI_Comm_call_errhandler, where MPICH's code names the culprit.
   ompi_mpi_errors_are_fatal_comm_handler(&comm, &code, function, nullptr);

@@ -175,12 +175,13 @@ Finding describe(const BoundsFault& found, const Transfer& transfer, const Calle
   }
   Finding finding = found.object ? describe_overflow(found, transfer, caller)
                                  : describe_invalid(found, transfer, caller);
-  // A receive that is merely too long does harm only if as much arrives. Beyond a container's
-  // size there is still its own capacity.
-  const bool surely_writes = transfer.access == Access::write &&
-                             !(transfer.may_be_partial && found.object) &&
+  // A receive that is merely too long does harm only if as much arrives; a file mostly has it.
+  // Beyond a container's size there is still its own capacity.
+  const bool may_be_harmless = transfer.may_be_partial && found.object &&
+                               !std::string_view(caller.function).starts_with("MPI_File");
+  const bool surely_writes = transfer.access == Access::write && !may_be_harmless &&
                              found.fault.cause != Cause::beyond_container_size;
-  const bool surely_crashes = found.reaches_unmapped && !(transfer.may_be_partial && found.object);
+  const bool surely_crashes = found.reaches_unmapped && !may_be_harmless;
   if (surely_writes || surely_crashes || transfer.role == Transfer::Role::argument) {
     finding.severity = Severity::fatal;
   }

@@ -221,6 +221,7 @@ bool check_pair(Transfer& first, Transfer& second, const Caller& caller) {
   const std::optional<Address> byte = shared_byte(first.region, second.region);
   if (!byte) return false;
   first.is_contested = second.is_contested = true;
+  shadow().excuse_library();
   const bool is_second_written = second.access == Access::write;
   report_overlap(*byte, is_second_written ? second : first, is_second_written ? first : second,
                  caller);

@@ -27,3 +27,10 @@ mpisan_library(
     ],
     alwayslink = True,
 )
+
+# Apart, so that reading the count does not replace a program's allocator.
+mpisan_library(
+    name = "thread_count",
+    hdrs = ["threads.h"],
+    visibility = ["//sanitizer:users"],
+)

@@ -6,7 +6,7 @@
 
 namespace mpisan {
 
-std::string short_location(const Place& place) {
+std::string short_location(const CodePlace& place) {
   if (place.file.empty()) {
     return fmt::format("({}+{:#x})", base_name(place.module), place.module_offset);
   }
@@ -20,7 +20,7 @@ std::string summary_place(const Record& record) {
 
 std::string full_location(const Record& record) {
   if (record.stack.empty()) return "";
-  const Place& place = record.stack[0];
+  const CodePlace& place = record.stack[0];
   if (place.file.empty()) return fmt::format("{}+{:#x}", place.module, place.module_offset);
   return fmt::format("{}:{}", place.file, place.line);
 }

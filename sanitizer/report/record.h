@@ -7,7 +7,7 @@
 
 namespace mpisan {
 
-struct Place {
+struct CodePlace {
   std::string function;
   std::string file;  // Empty without debug information.
   int line = 0;
@@ -27,12 +27,12 @@ struct Record {
   bool is_error = true;
   int rank = -1;  // Unknown before MPI_Init.
   std::string headline;
-  std::vector<Place> stack{};  // The user's frames, innermost first.
+  std::vector<CodePlace> stack{};  // The user's frames, innermost first.
   std::vector<RecordNote> notes{};
 };
 
 // "particles.f90:42", or "(app+0x11a9)" without debug information.
-std::string short_location(const Place& place);
+std::string short_location(const CodePlace& place);
 
 // "particles.f90:42 in exchange": how a report ends.
 std::string summary_place(const Record& record);

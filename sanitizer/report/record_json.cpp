@@ -123,7 +123,7 @@ Json json_of(const Record& record) {
   json["location"] = full_location(record);
   json["headline"] = record.headline;
   json["stack"] = Json::array();
-  for (const Place& place : record.stack) {
+  for (const CodePlace& place : record.stack) {
     json["stack"].push_back({{"function", place.function},
                              {"file", place.file},
                              {"line", place.line},

@@ -9,13 +9,13 @@ namespace {
 
 constexpr std::size_t most_frames = 32;
 
-Place place_of(const SourceLocation& location) {
+CodePlace place_of(const SourceLocation& location) {
   return {location.function, location.file, location.line, location.module, location.module_offset};
 }
 
 // Never empty unless `stack` is: a library's frame says more than none.
-std::vector<Place> users_frames(const std::vector<Site>& stack) {
-  std::vector<Place> places;
+std::vector<CodePlace> users_frames(const std::vector<Site>& stack) {
+  std::vector<CodePlace> places;
   for (const Site site : stack) {
     for (const SourceLocation& location : symbolize(site)) {
       if (!location.is_users) continue;

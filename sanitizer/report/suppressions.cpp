@@ -29,7 +29,7 @@ std::string glob_for(std::string_view pattern) {
 
 std::vector<std::string> names_in(const Record& record) {
   std::vector<std::string> names{summary_place(record)};
-  for (const Place& place : record.stack) {
+  for (const CodePlace& place : record.stack) {
     names.push_back(place.function);
     for (const std::string& path : {place.file, place.module}) {
       names.push_back(path);
@@ -85,7 +85,7 @@ std::string Suppressions::line_for(const Record& record) {
   std::string place = summary_place(record);
   if (!record.stack.empty()) {
     // Lines and offsets move with every edit.
-    const Place& top = record.stack[0];
+    const CodePlace& top = record.stack[0];
     place = top.file.empty() ? fmt::format("({}+*) in {}", base_name(top.module), top.function)
                              : fmt::format("{}:* in {}", base_name(top.file), top.function);
   }

@@ -65,7 +65,7 @@ std::string text_report(const Record& record, const RankSet& ranks, bool colored
                                  ranks.text(), record.is_error ? "ERROR" : "WARNING",
                                  name_of(record.kind), printable(record.headline), palette.plain);
   for (std::size_t i = 0; i < record.stack.size(); ++i) {
-    const Place& place = record.stack[i];
+    const CodePlace& place = record.stack[i];
     text += fmt::format("    #{} {} at {}\n", i, printable(place.function),
                         printable(short_location(place)));
   }

@@ -48,7 +48,6 @@ bool has_tags() { return mpisan_asan_tagged_loans.load(std::memory_order_relaxed
 
 // ASan asks about a function's source and its target alike, so these tell which is written.
 #define STORE_HOOK(name, interceptor, Source)                                                \
-  void* interceptor(void* target, Source source, std::size_t size);                          \
   void* hook_##name(void* target, Source source, std::size_t size) __asm__(#name);           \
   void* hook_##name(void* target, Source source, std::size_t size) {                         \
     if (has_tags()) JUDGE(reinterpret_cast<std::uintptr_t>(target), size, Direction::store); \
@@ -66,7 +65,12 @@ REPORT_HOOKS(8, 8, (std::uintptr_t address), (address))
 REPORT_HOOKS(16, 16, (std::uintptr_t address), (address))
 REPORT_HOOKS(_n, size, (std::uintptr_t address, std::size_t size), (address, size))
 
-STORE_HOOK(memcpy, __interceptor_memcpy, const void*)
+void* __interceptor_memcpy(void* target, const void* source, std::size_t size);
+void* __interceptor_memmove(void* target, const void* source, std::size_t size);
+void* __interceptor_memset(void* target, int value, std::size_t size);
+
+STORE_HOOK(memcpy, (mpisan_asan_is_excused ? __interceptor_memmove : __interceptor_memcpy),
+           const void*)
 STORE_HOOK(memmove, __interceptor_memmove, const void*)
 STORE_HOOK(memset, __interceptor_memset, int)
 STORE_HOOK(__asan_memcpy, __interceptor_memcpy, const void*)

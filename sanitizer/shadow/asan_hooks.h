@@ -28,6 +28,8 @@ extern "C" {
 
 extern std::uintptr_t mpisan_asan_shadow_offset;
 extern std::atomic<long> mpisan_asan_tagged_loans;
+// mpisan has explained a bad buffer, which the library may now copy out of bounds or onto itself.
+extern std::atomic<bool> mpisan_asan_is_excused;
 
 // Reports an access to lent bytes, made at the given frame. Gives the first byte that ASan itself
 // would have objected to, or 0.

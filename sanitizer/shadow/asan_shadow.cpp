@@ -28,7 +28,12 @@ extern "C" int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile
 // Where a script starts the program, we are preloaded before ASan. That is harmless, since our
 // malloc passes straight on to ASan's.
 extern "C" [[gnu::visibility("default")]] const char* __asan_default_options() {
-  return "verify_asan_link_order=0";
+  return "verify_asan_link_order=0:print_suppressions=0";
+}
+
+// For what the library allocates in the few functions that we do not intercept.
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
+  return "leak:libmpi.so\nleak:libmpich.so\nleak:libopen-pal.so\n";
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
@@ -46,11 +51,10 @@ extern "C" [[gnu::visibility("default")]] const char* __asan_default_options() {
 
 std::uintptr_t mpisan_asan_shadow_offset = 0;
 std::atomic<long> mpisan_asan_tagged_loans{0};
+std::atomic<bool> mpisan_asan_is_excused{false};
 
 namespace mpisan {
 namespace {
-
-constinit std::atomic<bool> library_is_excused{false};
 
 class Diversion {
  public:
@@ -219,7 +223,7 @@ class AsanShadow final : public Shadow {
 
   void mute() override { __lsan_disable(); }
   void unmute() override { __lsan_enable(); }
-  void excuse_library() override { library_is_excused = true; }
+  void excuse_library() override { mpisan_asan_is_excused = true; }
   void before_exit() override { __lsan_do_recoverable_leak_check(); }
 
  private:
@@ -278,7 +282,7 @@ std::uintptr_t mpisan_asan_judge(std::uintptr_t address, std::size_t size,
   if (found.has_tag && is_programs) on_tagged_access(access, frame);
   if (found.first_poisoned && is_programs && Diversion::takes(*found.first_poisoned, access, frame))
     return 0;
-  if (!found.first_poisoned || (!is_programs && library_is_excused)) return 0;
+  if (!found.first_poisoned || (!is_programs && mpisan_asan_is_excused)) return 0;
   asan::drop_tags(*found.first_poisoned);
   return *found.first_poisoned;
 }

@@ -11,6 +11,8 @@ int main(int argc, char** argv) {
   int values[3] = {1, 2, 3};
   MPI_Request sends[3];
   for (int i = 0; i < 3; i++) MPI_Isend(&values[i], 1, MPI_INT, 1 - rank, i, MPI_COMM_WORLD, &sends[i]);
+  int theirs;
+  for (int i = 0; i < 3; i++) MPI_Recv(&theirs, 1, MPI_INT, 1 - rank, i, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   MPI_Wait(&sends[2], MPI_STATUS_IGNORE);
 #ifdef FIXED
   int changed = 2;
@@ -19,7 +21,6 @@ int main(int argc, char** argv) {
 #endif
   values[changed] = 9;  // BUG
   MPI_Waitall(3, sends, MPI_STATUSES_IGNORE);  // BUG
-  for (int i = 0; i < 3; i++) MPI_Recv(&values[i], 1, MPI_INT, 1 - rank, i, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   MPI_Finalize();
   return 0;
 }
