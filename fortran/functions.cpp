@@ -7,9 +7,9 @@ namespace mpisan::fortran {
 namespace {
 
 // Environment.
-MPISAN_FORTRAN(init, "");
+MPISAN_FORTRAN(init, {});
 MPISAN_FORTRAN(init_thread, "..");
-MPISAN_FORTRAN(finalize, "");
+MPISAN_FORTRAN(finalize, {});
 MPISAN_FORTRAN(initialized, ".");
 MPISAN_FORTRAN(get_processor_name, "c.");
 MPISAN_FORTRAN(alloc_mem, "a.A");

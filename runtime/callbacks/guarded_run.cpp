@@ -104,7 +104,8 @@ class GuardedRun {
 
   // The marks take turns at being the larger, so that a maximum and a minimum both show.
   void compare_around_call(bool is_input_larger) {
-    const auto& [input, output] = operands_;
+    const auto& input = operands_[0];
+    const auto& output = operands_[1];
     const MarkedSlack after_input(input, is_input_larger ? 0x45 : 0x41);
     const MarkedSlack after_output(output, 0x43);
     const std::uint64_t before = checksum(input.region);

@@ -85,7 +85,7 @@ void Completion::await_any(FunctionRef<bool()> test) {
     peers::Needs all;
     for (const Waited& waited : waited_) {
       if (!waited.is_active()) continue;
-      const peers::Needs more = waited.request->traffic.needs();
+      peers::Needs more = waited.request->traffic.needs();
       if (more.empty()) return more;
       all.insert(all.end(), more.begin(), more.end());
     }

@@ -16,7 +16,6 @@ struct PythonLine {
   int number = 0;
 
   bool operator<(const PythonLine& other) const {
-    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the rewritten comparison.
     return std::tie(number, function, file) < std::tie(other.number, other.function, other.file);
   }
 };
