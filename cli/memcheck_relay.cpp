@@ -39,6 +39,15 @@ bool starts_invalid_access(std::string_view body) {
          (body.starts_with("Syscall param ") && body.ends_with("unaddressable byte(s)"));
 }
 
+bool is_noise(std::string_view body) {
+  // UCX asks for huge pages, and does well without.
+  return body == "WARNING: valgrind ignores shmget(shmflg) SHM_HUGETLB" ||
+         // An abort ends the threads that are inside MPI, which we have muted.
+         body == "WARNING: exiting thread has error reporting disabled." ||
+         body == "WARNING: possibly as a result of some mistake in the use" ||
+         body == "WARNING: of the VALGRIND_DISABLE_ERROR_REPORTING macros.";
+}
+
 std::string record_of(std::string_view paragraph) {
   const std::vector<std::string_view> lines = split(paragraph, '\n');
   std::string stack;
@@ -83,8 +92,7 @@ void MemcheckFilter::take(std::string_view line) {
     return offer_next();
   }
   const std::string_view body = body_of(line);
-  // UCX asks for huge pages, and does well without.
-  if (body == "WARNING: valgrind ignores shmget(shmflg) SHM_HUGETLB") return;
+  if (is_noise(body)) return;
   if (paragraph_.empty() && !starts_invalid_access(body)) {
     for_user += line;
     return;
