@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "sanitizer/base/function_ref.h"
 #include "sanitizer/base/grow_only_map.h"
 #include "sanitizer/base/immortal.h"
 #include "sanitizer/base/lock.h"
@@ -57,14 +58,6 @@ std::string text_attribute(PyObject* object, const char* name) {
   return text;
 }
 
-PythonLine line_of(PyObject* frame) {
-  PyObject* code = PyFrame_GetCode(frame);
-  PythonLine line{text_attribute(code, "co_filename"), text_attribute(code, "co_name"),
-                  PyFrame_GetLineNumber(frame)};
-  Py_DecRef(code);
-  return line;
-}
-
 Site site_for(PythonLine line) {
   static constinit Lock lock;
   static Immortal<std::set<PythonLine>> lines;
@@ -74,23 +67,65 @@ Site site_for(PythonLine line) {
   return {address};
 }
 
-}  // namespace
+// Empty for a line of the import machinery or of mpi4py.
+Site learn_site(PyObject* code, int number) {
+  PythonLine line{text_attribute(code, "co_filename"), text_attribute(code, "co_name"), number};
+  const bool is_users =
+      !line.file.starts_with("<frozen ") && line.file.find("/mpi4py/") == std::string::npos;
+  return is_users ? site_for(std::move(line)) : Site{};
+}
 
-std::vector<Site> python_stack(std::size_t most) {
-  if (PyFrame_GetBack == nullptr || Py_IsInitialized() == 0) return {};
+// Remembered code is kept alive, so that its address is not reused. A program that keeps compiling
+// code would never stop adding to that.
+Site site_of(PyObject* frame) {
+  constexpr int most_remembered = 1 << 14;
+  static constinit GrowOnlyMap<Site> remembered;
+  static constinit std::atomic<int> count{0};
+  PyObject* code = PyFrame_GetCode(frame);
+  const int number = PyFrame_GetLineNumber(frame);
+  const std::uint64_t key = address_of(code) + number * 0xbf58476d1ce4e5b9;
+  const Site* known = remembered.find(key);
+  const Site site = known != nullptr ? *known : learn_site(code, number);
+  if (known == nullptr && count < most_remembered) {
+    ++count;
+    remembered.find_or_add(key, [&] { return site; });
+  } else {
+    Py_DecRef(code);
+  }
+  return site;
+}
+
+// Visits the user's lines from the innermost outwards, until `visit` returns false.
+void for_each_line(FunctionRef<bool(Site)> visit) {
+  if (PyFrame_GetBack == nullptr || Py_IsInitialized() == 0) return;
   const Interpreter interpreter;
-  std::vector<Site> sites;
   PyObject* frame = PyEval_GetFrame();
   Py_IncRef(frame);
   while (frame != nullptr) {
-    PythonLine line = line_of(frame);
-    if (!line.file.starts_with("<frozen ") && line.file.find("/mpi4py/") == std::string::npos) {
-      sites.push_back(site_for(std::move(line)));
-    }
-    PyObject* caller = sites.size() < most ? PyFrame_GetBack(frame) : nullptr;
+    const Site site = site_of(frame);
+    PyObject* caller = !site || visit(site) ? PyFrame_GetBack(frame) : nullptr;
     Py_DecRef(frame);
     frame = caller;
   }
+}
+
+}  // namespace
+
+Site python_site() {
+  Site innermost;
+  for_each_line([&](Site site) {
+    innermost = site;
+    return false;
+  });
+  return innermost;
+}
+
+std::vector<Site> python_stack(std::size_t most) {
+  std::vector<Site> sites;
+  for_each_line([&](Site site) {
+    sites.push_back(site);
+    return sites.size() < most;
+  });
   return sites;
 }
 

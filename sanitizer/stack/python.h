@@ -23,6 +23,8 @@ struct PythonLine {
 // The calling thread's innermost Python lines, at most `most`, leaving out mpi4py's own and those
 // of the import machinery. It takes the interpreter's lock. Empty if Python is not running.
 std::vector<Site> python_stack(std::size_t most);
+// The first of those, or none, without allocating.
+Site python_site();
 
 // Null for a site in machine code.
 const PythonLine* python_line_at(Site site);

@@ -40,7 +40,7 @@ bool leave_binding(Frame& frame) {
 }
 
 [[gnu::noinline]] Frame with_python_line(Frame frame) {
-  if (const std::vector<Site> lines = python_stack(1); !lines.empty()) frame.site = lines[0];
+  if (const Site line = python_site()) frame.site = line;
   return frame;
 }
 
