@@ -2,12 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "runtime/job/job.h"
 #include "sanitizer/base/thread_state.h"
 #include "sanitizer/checks/transfer_checks.h"
 #include "sanitizer/loans/loans.h"
-#include "sanitizer/one_sided/contacts.h"
 #include "sanitizer/report/reporter.h"
+#include "sanitizer/stack/bindings.h"
 #include "sanitizer/stack/stack.h"
 
 namespace mpisan {
@@ -22,12 +21,6 @@ struct Datatypes {
 
 constinit std::atomic<int> serialized_callers{0};
 constinit thread_local int own_serialized_calls = 0;  // A callback may call MPI again.
-
-bool communicator_returns_errors(std::uint64_t key) {
-  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
-  PMPI_Comm_get_errhandler(handle_from_key<MPI_Comm>(key), &handler);
-  return returns_errors(handler);
-}
 
 bool file_returns_errors(std::uint64_t key) {
   MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
@@ -46,55 +39,65 @@ bool returns_errors(MPI_Errhandler handler) {
   return !ends_job;
 }
 
-Call::Call(const char* function, const Frame& frame) {
-  const UserFrame user = user_frame(frame);
-  caller_ = {function, user.frame, frame.stack_pointer};
-  is_through_binding_ = user.through_binding;
+bool Call::communicator_returns_errors(std::uint64_t key) {
+  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+  PMPI_Comm_get_errhandler(handle_from_key<MPI_Comm>(key), &handler);
+  return returns_errors(handler);
+}
+
+Call::Call(const char* function, const Frame& frame)
+    : caller_{function, {frame.site, frame.stack_pointer, frame.frame_pointer}} {
   this_thread.calls_mpi = true;
   if (job.counts_calls) job.calls_checked.fetch_add(1, std::memory_order_relaxed);
+  const Binding* known = known_bindings.find(frame.site.return_address);
+  if (known == nullptr || *known != Binding::none) {
+    leave_binding();
+  } else {
+    check_returned_frames(caller_);
+  }
+}
+
+[[gnu::noinline]] void Call::leave_binding() {
+  const UserFrame user = user_frame(caller_.frame);
+  caller_.frame = user.frame;
+  is_through_binding_ = user.through_binding;
   check_returned_frames(caller_);
 }
 
-Call::~Call() {
+void Call::clean_up() {
+  delete held_;
   if (is_counted_as_inside_ && --own_serialized_calls == 0) --serialized_callers;
 }
 
-bool Call::check_phase() {
-  const Job::Phase phase = job.phase.load(std::memory_order_acquire);
-  if (phase == Job::Phase::running || job.open_sessions > 0) [[likely]]
-    return true;
-  if (phase == Job::Phase::finalized) return object(called_after_finalize(job.finalized_by.site));
+bool Call::check_other_phase() {
+  if (job.open_sessions > 0) return true;
+  if (job.phase == Job::Phase::finalized)
+    return object(called_after_finalize(job.finalized_by.site));
   // Something that we do not intercept may have started MPI.
   int is_initialized = 0;
   PMPI_Initialized(&is_initialized);
   return is_initialized != 0 || object(called_before_init());
 }
 
-void Call::check_thread() {
-  if (job.thread_level == MPI_THREAD_MULTIPLE || !program_has_threads) return;
-  const bool is_known = was_reported(Kind::invalid_argument, caller_.frame.site);
+void Call::check_thread_level() {
+  if (job.thread_level == MPI_THREAD_MULTIPLE) return;
+  const auto is_new = [&] { return !was_reported(Kind::invalid_argument, caller_.frame.site); };
   if (job.thread_level == MPI_THREAD_SERIALIZED) {
     if (std::exchange(is_counted_as_inside_, true) || own_serialized_calls++ > 0) return;
-    if (serialized_callers++ > 0 && !is_known) object(called_concurrently(job.initialized_by));
-  } else if (pthread_equal(pthread_self(), job.main_thread) == 0 && !is_known) {
+    if (serialized_callers++ > 0 && is_new()) object(called_concurrently(job.initialized_by));
+  } else if (pthread_equal(pthread_self(), job.main_thread) == 0 && is_new()) {
     const bool is_single = job.thread_level == MPI_THREAD_SINGLE;
     object(called_from_other_thread(is_single ? "MPI_THREAD_SINGLE" : "MPI_THREAD_FUNNELED",
                                     job.initialized_by));
   }
 }
 
-void Call::set_errors_return(bool (*errors_return)(std::uint64_t), std::uint64_t handle) {
-  if (errors_return_ != nullptr) return;
-  errors_return_ = errors_return;
-  error_handle_ = handle;
+bool Call::object_to_negative(Count value, const char* argument) {
+  return object(negative(argument, value));
 }
 
-CommunicatorState* Call::communicator(MPI_Comm comm, const char* argument) {
-  contacts.exchange();
-  auto* entry = handle<Communicators>(comm, argument);
-  if (entry == nullptr) return nullptr;
-  set_errors_return(communicator_returns_errors, key_of(comm));
-  return &entry->state;
+bool Call::object_to_range(Count value, Count lowest, Count highest, const char* argument) {
+  return object(out_of_range(argument, value, lowest, highest));
 }
 
 void Call::errors_go_to(MPI_File file) { set_errors_return(file_returns_errors, key_of(file)); }
@@ -115,11 +118,10 @@ DatatypeEntry* Call::datatype(MPI_Datatype datatype, const char* argument) {
   return admit<Datatypes>(datatype, entry, argument) ? &find_datatype(datatype) : nullptr;
 }
 
-const DatatypeState* Call::committed_datatype(MPI_Datatype datatype, const char* argument) {
+const DatatypeState* Call::doubtful_datatype(MPI_Datatype datatype, const char* argument) {
   const DatatypeEntry* entry = this->datatype(datatype, argument);
   if (entry == nullptr) return nullptr;
-  if (entry->state.committed) [[likely]]
-    return &entry->state;
+  if (entry->state.committed) return &entry->state;
   object(uncommitted_datatype(argument, entry->state.typemap.get(), *entry));
   return nullptr;
 }
@@ -146,7 +148,7 @@ bool Call::object(Objection objection) {
   if (!objection.library_may_refuse || !errors_return()) {
     report_now(objection);
   } else if (held_ == nullptr) {
-    held_ = std::make_unique<Objection>(tolerated(std::move(objection)));
+    held_ = new Objection(tolerated(std::move(objection)));
   }
   return false;
 }
@@ -158,6 +160,6 @@ void Call::report_now(const Objection& objection) const {
          backtrace(caller_.frame));
 }
 
-void Call::report_held() { report_now(*std::exchange(held_, nullptr)); }
+void Call::report_held() { report_now(*held_); }
 
 }  // namespace mpisan

@@ -2,13 +2,14 @@
 
 #include <mpi.h>
 
-#include <memory>
 #include <type_traits>
 
 #include "runtime/call/objections.h"
 #include "runtime/datatypes/datatypes.h"
 #include "runtime/handles/handles.h"
+#include "runtime/job/job.h"
 #include "runtime/library/library.h"
+#include "sanitizer/one_sided/contacts.h"
 #include "sanitizer/transfer/plain_types.h"
 
 namespace mpisan {
@@ -19,7 +20,10 @@ class Call {
  public:
   // `frame` called the interceptor.
   Call(const char* function, const Frame& frame);
-  ~Call();
+  ~Call() {
+    if (held_ != nullptr || is_counted_as_inside_) [[unlikely]]
+      clean_up();
+  }
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
 
@@ -29,34 +33,51 @@ class Call {
   bool is_through_binding() const { return is_through_binding_; }
 
   // That MPI is running. Only a few functions work without.
-  bool check_phase();
+  bool check_phase() {
+    return job.phase.load(std::memory_order_acquire) == Job::Phase::running || check_other_phase();
+  }
   // That the thread level lets this thread communicate now.
-  void check_thread();
+  void check_thread() {
+    if (program_has_threads.load(std::memory_order_relaxed)) check_thread_level();
+  }
 
   template <class Class>
   typename Class::Table::Entry* handle(typename Class::Handle handle,
                                        const char* argument = Class::noun) {
-    auto* entry = Class::table.find(handle);
-    if (entry != nullptr && entry->is_live()) [[likely]]
-      return entry;
-    return admit<Class>(handle, entry, argument) ? &Class::discover(handle) : nullptr;
+    auto* entry = Class::table.find_live(handle);
+    return entry != nullptr ? entry : unknown_handle<Class>(handle, argument);
   }
 
   // The first communicator, file or window also decides who handles the call's errors.
-  CommunicatorState* communicator(MPI_Comm comm, const char* argument = "communicator");
+  CommunicatorState* communicator(MPI_Comm comm, const char* argument = "communicator") {
+    contacts.exchange();
+    auto* entry = handle<Communicators>(comm, argument);
+    if (entry == nullptr) return nullptr;
+    set_errors_return(communicator_returns_errors, key_of(comm));
+    return &entry->state;
+  }
   FileState* file(MPI_File file);
   void errors_go_to(MPI_File file);
-  void set_errors_return(bool (*errors_return)(std::uint64_t handle), std::uint64_t handle);
+  void set_errors_return(bool (*errors_return)(std::uint64_t handle), std::uint64_t handle) {
+    if (errors_return_ != nullptr) return;
+    errors_return_ = errors_return;
+    error_handle_ = handle;
+  }
 
   DatatypeEntry* datatype(MPI_Datatype datatype, const char* argument = "datatype");
-  const DatatypeState* committed_datatype(MPI_Datatype datatype, const char* argument = "datatype");
+  const DatatypeState* committed_datatype(MPI_Datatype datatype,
+                                          const char* argument = "datatype") {
+    const DatatypeEntry* entry = datatype_table().find_live(datatype);
+    return entry != nullptr && entry->state.committed ? &entry->state
+                                                      : doubtful_datatype(datatype, argument);
+  }
 
   bool count(Count value, const char* argument = "count") {
-    return value >= 0 || object(negative(argument, value));
+    return value >= 0 || object_to_negative(value, argument);
   }
   bool within(Count value, Count lowest, Count highest, const char* argument) {
     return (value >= lowest && value <= highest) ||
-           object(out_of_range(argument, value, lowest, highest));
+           object_to_range(value, lowest, highest, argument);
   }
 
   // `length` values that the library reads or writes through a pointer argument.
@@ -85,7 +106,7 @@ class Call {
 
   // Reports it now, or where errors return to the program, once the library has not refused the
   // call. Always false.
-  [[gnu::cold]] bool object(Objection objection);
+  [[gnu::cold, gnu::noinline]] bool object(Objection objection);
   // The library is expected to refuse the call.
   bool is_refused() const { return is_refused_; }
   // Whether the program, rather than the end of the job, gets this call's errors.
@@ -113,11 +134,29 @@ class Call {
   }
 
  private:
+  // What is rare stays out of line, so that the checks above need no stack frame.
+  template <class Class>
+  [[gnu::cold, gnu::noinline]] typename Class::Table::Entry* unknown_handle(
+      typename Class::Handle handle, const char* argument) {
+    return admit<Class>(handle, Class::table.find(handle), argument) ? &Class::discover(handle)
+                                                                     : nullptr;
+  }
+  [[gnu::cold]] const DatatypeState* doubtful_datatype(MPI_Datatype datatype, const char* argument);
+  [[gnu::cold]] bool object_to_negative(Count value, const char* argument);
+  [[gnu::cold]] bool object_to_range(Count value, Count lowest, Count highest,
+                                     const char* argument);
+  bool check_other_phase();
+  void check_thread_level();
+  void leave_binding();
+  void clean_up();
+
+  static bool communicator_returns_errors(std::uint64_t key);
   void report_now(const Objection& objection) const;
   void report_held();
 
   Caller caller_;
-  std::unique_ptr<Objection> held_;
+  Objection* held_ =
+      nullptr;  // Owned, but by hand: a destructor here would be in each interceptor.
   bool (*errors_return_)(std::uint64_t handle) = nullptr;
   std::uint64_t error_handle_ = 0;
   bool is_through_binding_ = false;

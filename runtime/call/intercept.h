@@ -77,31 +77,40 @@ class Interceptor<Intercepted, Result(Arguments...)> {
   static Result enter(Arguments... arguments) {
     static constinit NextSymbol<Next> next(Intercepted::profiling_name +
                                            (is_profiling_name ? 0 : 1));
-    const Frame frame = MPISAN_CALLER_FRAME();
-    if (this_thread.depth > 0 && !is_from_callback(frame.site, is_profiling_name)) {
-      return next.get()(arguments...);
-    }
-    return check(frame, next, arguments...);
+    const Entry entry{MPISAN_CALLER_FRAME(), next, is_profiling_name};
+    return this_thread.depth == 0 ? check(arguments..., entry) : pass(arguments..., entry);
   }
 
  private:
   using Next = Result(Arguments...);
   using Form = typename Intercepted::Form;
 
-  static bool is_from_callback(Site site, bool is_profiling_name) {
+  // It comes last, so that the arguments stay in their registers.
+  struct Entry {
+    Frame frame;
+    NextSymbol<Next>& next;
+    bool is_profiling_name;
+  };
+
+  // A call from inside MPI is checked only if it comes from a callback of the program's.
+  [[gnu::noinline]] static Result pass(Arguments... arguments, const Entry& entry) {
     const Range own_code{address_of(&__ehdr_start), address_of(&_etext)};
-    return this_thread.calls_mpi && !own_code.contains(site.return_address) &&
-           is_callback_site(site, is_profiling_name);
+    const Site site = entry.frame.site;
+    if (this_thread.calls_mpi && !own_code.contains(site.return_address) &&
+        is_callback_site(site, entry.is_profiling_name)) {
+      return check(arguments..., entry);
+    }
+    return entry.next.get()(arguments...);
   }
 
-  [[gnu::noinline]] static Result check(const Frame& frame, NextSymbol<Next>& next,
-                                        Arguments... arguments) {
+  [[gnu::noinline]] static Result check(Arguments... arguments, const Entry& entry) {
     const OutsideProgram outside;
-    Call call(Intercepted::profiling_name + 1, frame);
+    Call call(Intercepted::profiling_name + 1, entry.frame);
+    Next* const next = entry.next.get();
     if constexpr (!requires { Form::works_at_any_time; }) {
-      if (!call.check_phase()) return next.get()(arguments...);
+      if (!call.check_phase()) return next(arguments...);
     }
-    return call.finish(Form::run(call, next.get(), arguments...));
+    return call.finish(Form::run(call, next, arguments...));
   }
 };
 

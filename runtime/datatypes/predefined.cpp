@@ -210,8 +210,11 @@ Basic sized_type(Combiner combiner, Offset size) {
 }  // namespace
 
 DatatypeState describe_named(MPI_Datatype handle) {
-  if (const Basic* basic = row_for(handle, basic_types()))
-    return finished(make_primitive(primitive_of(*basic, reported_size(handle))), basic->operands);
+  if (const Basic* basic = row_for(handle, basic_types())) {
+    NewTypemap type = make_primitive(primitive_of(*basic, reported_size(handle)));
+    if (type) type->self = type;
+    return finished(std::move(type), basic->operands);
+  }
   if (const Pair* pair = row_for(handle, pair_types())) return describe_pair(*pair);
   return describe_unlisted(handle);
 }

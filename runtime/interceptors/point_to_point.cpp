@@ -6,26 +6,33 @@
 #include "runtime/operations/attached_buffer.h"
 #include "runtime/operations/forms.h"
 #include "runtime/peers/receives.h"
+#include "runtime/peers/waiting.h"
 
 namespace mpisan {
 namespace {
 
+[[gnu::cold, gnu::noinline]] bool object_to_peer(Call& call, int peer, int peers, bool is_receive) {
+  return call.object(
+      out_of_range(is_receive ? "source" : "dest", peer, 0, peers - 1,
+                   is_receive ? "MPI_ANY_SOURCE or MPI_PROC_NULL" : "MPI_PROC_NULL"));
+}
+
+[[gnu::cold, gnu::noinline]] bool object_to_tag(Call& call, int tag, bool is_receive) {
+  return call.object(bad_tag("tag", tag, job.largest_tag, is_receive));
+}
+
 // Whether there is a real peer.
-bool check_route(Call& call, const CommunicatorState* comm, Route route, bool is_receive) {
+bool check_route(Call& call, const CommunicatorState* comm, Envelope route, bool is_receive) {
   if (comm == nullptr) return false;
   const bool is_peer = route.peer >= 0 && route.peer < comm->peer_count();
-  if (!is_peer && route.peer != MPI_PROC_NULL && !(is_receive && route.peer == MPI_ANY_SOURCE)) {
-    return call.object(
-        out_of_range(is_receive ? "source" : "dest", route.peer, 0, comm->peer_count() - 1,
-                     is_receive ? "MPI_ANY_SOURCE or MPI_PROC_NULL" : "MPI_PROC_NULL"));
-  }
-  if ((route.tag < 0 || route.tag > job.largest_tag) && !(is_receive && route.tag == MPI_ANY_TAG)) {
-    return call.object(bad_tag("tag", route.tag, job.largest_tag, is_receive));
-  }
+  if (!is_peer && route.peer != MPI_PROC_NULL && !(is_receive && route.peer == MPI_ANY_SOURCE))
+    return object_to_peer(call, route.peer, comm->peer_count(), is_receive);
+  if ((route.tag < 0 || route.tag > job.largest_tag) && !(is_receive && route.tag == MPI_ANY_TAG))
+    return object_to_tag(call, route.tag, is_receive);
   return route.peer != MPI_PROC_NULL;
 }
 
-Transfer* add_message(Operation& operation, const BufferArgument& buffer, Route route,
+Transfer* add_message(Operation& operation, const BufferArgument& buffer, Envelope route,
                       MPI_Comm comm, Access access) {
   const bool is_receive = access == Access::write;
   operation.comm = comm;
@@ -39,20 +46,22 @@ Transfer* add_message(Operation& operation, const BufferArgument& buffer, Route 
   }
   if (transfer != nullptr) transfer->may_be_partial = is_receive;
   std::optional<Route>& direction = is_receive ? operation.receive : operation.send;
-  direction = {route.peer, route.tag, transfer != nullptr ? transfer->region : region_of(buffer),
-               buffer.datatype};
+  const Typemap* type = transfer != nullptr ? transfer->region.type : region_of(buffer).type;
+  direction.emplace(Route{
+      route.peer, route.tag, {address_of(buffer.address), buffer.count, type}, buffer.datatype});
   return transfer;
 }
 
 template <SendMode mode>
-void send(Operation& operation, const void* buf, Count count, MPI_Datatype datatype, int dest,
-          int tag, MPI_Comm comm) {
+[[gnu::flatten, gnu::noinline]] void send(Operation& operation, const void* buf, Count count,
+                                          MPI_Datatype datatype, int dest, int tag, MPI_Comm comm) {
   operation.mode = mode;
   add_message(operation, {buf, count, datatype}, {dest, tag}, comm, Access::read);
 }
 
-void receive(Operation& operation, void* buf, Count count, MPI_Datatype datatype, int source,
-             int tag, MPI_Comm comm) {
+[[gnu::flatten, gnu::noinline]] void receive(Operation& operation, void* buf, Count count,
+                                             MPI_Datatype datatype, int source, int tag,
+                                             MPI_Comm comm) {
   add_message(operation, {buf, count, datatype}, {source, tag}, comm, Access::write);
 }
 
@@ -154,7 +163,8 @@ void await_message(Call& call, peers::Context* context, int source, int tag, MPI
   };
   peers::wait_until({call, needs}, [&] {
     int is_there = 0;
-    return PMPI_Iprobe(source, tag, comm, &is_there, MPI_STATUS_IGNORE) != MPI_SUCCESS ||
+    return MPISAN_DIRECT(PMPI_Iprobe)(source, tag, comm, &is_there, MPI_STATUS_IGNORE) !=
+               MPI_SUCCESS ||
            is_there != 0;
   });
 }

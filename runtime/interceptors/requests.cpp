@@ -39,7 +39,7 @@ int complete_any(Call& call, int count, MPI_Request* handles, int* index, int* f
   if (flag == nullptr && has_index && completion.can_poll() && !has_profiler_below()) {
     completion.await_any([&] {
       int is_over = 0;
-      result = PMPI_Testany(count, handles, index, &is_over, status);
+      result = MPISAN_DIRECT(PMPI_Testany)(count, handles, index, &is_over, status);
       return result != MPI_SUCCESS || is_over != 0;
     });
   } else {
@@ -101,7 +101,7 @@ struct Some {
     int result = MPI_SUCCESS;
     if (is_wait && has_results && completion.can_poll() && !has_profiler_below()) {
       completion.await_any([&] {
-        result = PMPI_Testsome(count, handles, done, indices, statuses);
+        result = MPISAN_DIRECT(PMPI_Testsome)(count, handles, done, indices, statuses);
         return result != MPI_SUCCESS || *done != 0;
       });
     } else {
@@ -212,7 +212,9 @@ struct Free {
     abandon(*request);
     const int result = next(handle);
     request->is_being_completed = result == MPI_SUCCESS;
-    if (result == MPI_SUCCESS) requests::retire(freed, request, call.origin());
+    if (result != MPI_SUCCESS) return result;
+    request->shared_handle = MPI_REQUEST_NULL;  // A stand-in has itself been freed.
+    requests::retire(freed, request, call.origin());
     return result;
   }
 };

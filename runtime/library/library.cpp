@@ -76,16 +76,6 @@ bool is_plausible_handle(int handle, int null) {
   return ((handle ^ null) & class_bits) == 0 && (handle & storage_bits) != 0;
 }
 
-bool is_shared_request(MPI_Request request) {
-#ifdef OPEN_MPI
-  static const void* const empty_request = dlsym(RTLD_DEFAULT, "ompi_request_empty");
-  return request == empty_request;
-#else
-  constexpr unsigned builtin = 1;
-  return static_cast<unsigned>(request) >> 30 == builtin;
-#endif
-}
-
 bool handles_may_be_made_unseen() {
   return program_uses_symbol([](std::string_view symbol) {
     const std::string name = lower_case(symbol.substr(0, 10));

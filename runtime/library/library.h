@@ -5,7 +5,16 @@
 #include <string_view>
 #include <type_traits>
 
+#include "sanitizer/base/next_symbol.h"
 #include "sanitizer/base/site.h"
+
+// The library's own function, past our interceptor of that name: for the hot path.
+#define MPISAN_DIRECT(function) MPISAN_DIRECT_BY_NAME(function)
+#define MPISAN_DIRECT_BY_NAME(function)                                            \
+  ([] {                                                                            \
+    static constinit ::mpisan::NextSymbol<decltype(::function)> direct(#function); \
+    return direct.get();                                                           \
+  }())
 
 // What differs between MPI libraries, and how this one is loaded.
 namespace mpisan {
@@ -27,7 +36,28 @@ inline bool is_ignored(const MPI_Status* statuses) {
 }
 
 // Whether this is one of the library's permanent, always complete requests.
-bool is_shared_request(MPI_Request request);
+inline bool is_shared_request(MPI_Request request) {
+#ifdef OPEN_MPI
+  static constinit NextSymbol<ompi_request_t> empty_request("ompi_request_empty");
+  return request == empty_request.get();
+#else
+  constexpr unsigned builtin = 1;
+  return static_cast<unsigned>(request) >> 30 == builtin;
+#endif
+}
+
+inline Offset bytes_of_message(const MPI_Status& status) {
+#ifdef OPEN_MPI
+  return static_cast<Offset>(status._ucount);
+#else
+  int bytes = 0;
+  MPISAN_DIRECT(PMPI_Get_count)(&status, MPI_BYTE, &bytes);
+  if (bytes != MPI_UNDEFINED) return bytes;
+  MPI_Count many_bytes = 0;
+  PMPI_Get_elements_x(&status, MPI_BYTE, &many_bytes);
+  return many_bytes;
+#endif
+}
 
 // A library that follows a pointer cannot itself tell that the handle has been freed.
 template <class Handle>

@@ -68,9 +68,9 @@ void report_lost_request(const Request& request) {
   if (was_reported(Kind::request_leak, request.origin.site)) return;
   Finding finding{Kind::request_leak, Severity::error,
                   fmt::format("the request of {} was never completed", request.origin.function)};
-  if (request.route && request.route->peer >= 0) {
+  if (request.envelope.peer >= 0) {
     finding.notes.push_back(
-        {"peer", fmt::format("rank {}, tag {}", request.route->peer, request.route->tag)});
+        {"peer", fmt::format("rank {}, tag {}", request.envelope.peer, request.envelope.tag)});
   }
   finding.notes.push_back(
       {"cause",

@@ -9,6 +9,7 @@
 
 #include "runtime/job/job.h"
 #include "runtime/lifetime/leaks.h"
+#include "runtime/operations/request.h"
 #include "runtime/peers/peers.h"
 #include "sanitizer/base/immortal.h"
 #include "sanitizer/exchange/undefined.h"
@@ -193,6 +194,7 @@ int finalize(Call& call, int (*forward)()) {
   // be judged only after those.
   if (job.has_peers) delete_self_attributes();
   peers::finish(call);
+  requests::free_stand_ins();
   int result = MPI_SUCCESS;
   if (any_rank(finding_counts().errors > 0 || has_unfinished_requests())) {
     postponed_finalize = forward;

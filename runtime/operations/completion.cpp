@@ -1,9 +1,17 @@
 #include "runtime/operations/completion.h"
 
 #include "runtime/operations/lifecycle.h"
-#include "runtime/peers/sends.h"
+#include "runtime/peers/buffering.h"
 
 namespace mpisan {
+namespace {
+
+[[gnu::cold, gnu::noinline]] void object_to_repeat(Call& call) {
+  call.object(
+      other_objection("is given a request twice, or one that another thread is completing"));
+}
+
+}  // namespace
 
 Completion::Completion(Call& call, Count count, MPI_Request* handles)
     : call_(call), handles_(handles) {
@@ -11,21 +19,21 @@ Completion::Completion(Call& call, Count count, MPI_Request* handles)
   if (!call.count(count) ||
       !call.writes(handles, count, count == 1 ? "request" : "array_of_requests"))
     return;
-  waited_.reserve(count);
+  waited_.resize(count, boost::container::default_init);
   bool are_all_known = true;
   for (Count index = 0; index < count; ++index) {
-    Request* request = requests::find(call, handles[index]);
+    const MPI_Request handle = handles[index];
+    Request* request = requests::find(call, handle);
+    if (request != nullptr && request->shared_handle != MPI_REQUEST_NULL)
+      handles[index] = request->shared_handle;
     if (request != nullptr && request->is_being_completed.load(std::memory_order_relaxed)) {
-      if (request->is_active) {
-        call.object(
-            other_objection("is given a request twice, or one that another thread is completing"));
-      }
+      if (request->is_active) object_to_repeat(call);
       request = nullptr;
     }
-    waited_.push_back({handles[index], request});
+    waited_[index] = {handle, request};
     are_all_known =
         are_all_known && (request != nullptr ? request->can_be_polled || !request->is_active
-                                             : handles[index] == MPI_REQUEST_NULL);
+                                             : handle == MPI_REQUEST_NULL);
     if (request == nullptr) continue;
     request->is_being_completed.store(true, std::memory_order_release);
     request->loans.check_scope(call.caller());
@@ -35,9 +43,11 @@ Completion::Completion(Call& call, Count count, MPI_Request* handles)
 }
 
 Completion::~Completion() {
-  for (const Waited& waited : waited_) {
-    if (waited.request != nullptr)
-      waited.request->is_being_completed.store(false, std::memory_order_release);
+  for (std::size_t index = 0; index < waited_.size(); ++index) {
+    const auto [handle, request] = waited_[index];
+    if (request == nullptr) continue;
+    if (request->shared_handle != MPI_REQUEST_NULL) handles_[index] = handle;
+    request->is_being_completed.store(false, std::memory_order_release);
   }
 }
 
@@ -50,32 +60,36 @@ MPI_Status* Completion::statuses(MPI_Status* given, Count length) {
 }
 
 // An error counts as an arrival, and comes up again in the wait itself.
-bool Completion::has_arrived(const Waited& waited) {
-  if (!waited.is_active()) return true;
+bool Completion::has_arrived(const Waited& waited, MPI_Status* status) {
+  if (!waited.is_active() || waited.request->shared_handle != MPI_REQUEST_NULL) return true;
   int is_done = 0;
-  MPI_Status status;
-  if (PMPI_Request_get_status(waited.handle, &is_done, &status) != MPI_SUCCESS) {
+  if (MPISAN_DIRECT(PMPI_Request_get_status)(waited.handle, &is_done, status) != MPI_SUCCESS) {
     errors_.dismiss();
     return true;
   }
-  if (is_done != 0 && waited_.size() > 1) waited.request->traffic.note_arrival(status);
+  if (is_done != 0 && status != MPI_STATUS_IGNORE) waited.request->traffic.note_arrival(*status);
   return is_done != 0;
 }
 
 void Completion::await_all() {
   if (!can_poll_) return;
   auto first = waited_.begin();
+  auto first_not_noted = first;
   const auto needs = [&](unsigned choice) {
-    // Each question may yield the processor, so only a few are put.
+    // Each question about a pending request may yield the processor, so only a few are put.
     constexpr std::ptrdiff_t most_asked = 32;
+    MPI_Status status;
+    for (; first_not_noted != first; ++first_not_noted) has_arrived(*first_not_noted, &status);
     std::vector<const Request*> pending;
     for (auto each = first; each != waited_.end() && each - first < most_asked; ++each) {
-      if (!has_arrived(*each)) pending.push_back(each->request);
+      if (!has_arrived(*each, &status)) pending.push_back(each->request);
     }
-    return pending.empty() ? peers::Needs{} : pending[choice % pending.size()]->traffic.needs();
+    if (pending.empty()) return peers::Needs{};
+    const Request& request = *pending[choice % pending.size()];
+    return request.traffic.needs(request.origin);
   };
   peers::wait_until({call_, needs}, [&] {
-    while (first != waited_.end() && has_arrived(*first)) ++first;
+    while (first != waited_.end() && has_arrived(*first, MPI_STATUS_IGNORE)) ++first;
     return first == waited_.end();
   });
 }
@@ -85,7 +99,7 @@ void Completion::await_any(FunctionRef<bool()> test) {
     peers::Needs all;
     for (const Waited& waited : waited_) {
       if (!waited.is_active()) continue;
-      peers::Needs more = waited.request->traffic.needs();
+      peers::Needs more = waited.request->traffic.needs(waited.request->origin);
       if (more.empty()) return more;
       all.insert(all.end(), more.begin(), more.end());
     }

@@ -6,6 +6,7 @@
 
 #include "runtime/operations/request.h"
 #include "runtime/peers/fatal_errors.h"
+#include "runtime/peers/waiting.h"
 
 namespace mpisan {
 
@@ -49,7 +50,8 @@ class Completion {
     peers::Sent sent;
   };
 
-  bool has_arrived(const Waited& waited);
+  // With a status, it also tells the checks across ranks of the message.
+  bool has_arrived(const Waited& waited, MPI_Status* status);
 
   Call& call_;
   MPI_Request* handles_;

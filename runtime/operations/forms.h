@@ -13,11 +13,11 @@ namespace mpisan {
 template <auto describe>
 struct Blocking {
   template <class Next, class... Arguments>
-  static int run(Call& call, Next* next, Arguments... arguments) {
+  [[gnu::always_inline]] static int run(Call& call, Next* next, Arguments... arguments) {
     Operation operation(call);
     Prefix<describe>::apply(operation, arguments...);
     const auto last = last_of(arguments...);
-    const auto forward = [&](MPI_Status* status) {
+    const auto forward = [=](MPI_Status* status) {
       return next(with_status(arguments, status)...);
     };
     if constexpr (std::is_same_v<decltype(last), MPI_Status* const>) {
@@ -35,20 +35,20 @@ struct Blocking {
 template <auto describe>
 struct Nonblocking {
   template <class Next, class... Arguments>
-  static int run(Call& call, Next* next, Arguments... arguments) {
+  [[gnu::always_inline]] static int run(Call& call, Next* next, Arguments... arguments) {
     Operation operation(call);
     Prefix<describe>::apply(operation, arguments...);
-    return run_nonblocking(operation, last_of(arguments...), [&] { return next(arguments...); });
+    return run_nonblocking(operation, last_of(arguments...), [=] { return next(arguments...); });
   }
 };
 
 template <auto describe>
 struct Persistent {
   template <class Next, class... Arguments>
-  static int run(Call& call, Next* next, Arguments... arguments) {
+  [[gnu::always_inline]] static int run(Call& call, Next* next, Arguments... arguments) {
     Operation operation(call);
     Prefix<describe>::apply(operation, arguments...);
-    return run_persistent(operation, last_of(arguments...), [&] { return next(arguments...); });
+    return run_persistent(operation, last_of(arguments...), [=] { return next(arguments...); });
   }
 };
 

@@ -1,6 +1,6 @@
 #include "runtime/operations/lifecycle.h"
 
-#include "runtime/peers/sends.h"
+#include "runtime/peers/buffering.h"
 #include "sanitizer/checks/transfer_checks.h"
 #include "sanitizer/shadow/shadow.h"
 
@@ -15,14 +15,23 @@ void check_memory(Call& call, std::span<Transfer> transfers) {
   if (transfers.size() > 1) check_overlap_within_call(transfers, call.caller());
 }
 
+[[gnu::noinline]] void begin_collective(Operation& operation, Traffic& traffic) {
+  traffic.begin_collective(operation, [&] {
+    check_memory(operation.call, operation.transfers());
+    return operation.transfers();
+  });
+}
+
 // What a refused call would have done to memory is of no interest.
 std::span<Transfer> check_and_begin(Operation& operation, Traffic& traffic) {
   operation.call.check_thread();
   if (operation.call.is_refused()) return {};
-  traffic.begin(operation, [&] {
+  if (operation.collective) {
+    begin_collective(operation, traffic);
+  } else {
     check_memory(operation.call, operation.transfers());
-    return operation.transfers();
-  });
+    traffic.begin_messages(operation);
+  }
   return operation.transfers();
 }
 
@@ -39,15 +48,11 @@ void lend(Call& call, std::span<const Transfer> transfers, bool has_user_operato
 
 Offset bytes_arrived(const MPI_Status& status) {
   int is_cancelled = 0;
-  MPI_Count bytes = 0;
-  PMPI_Test_cancelled(&status, &is_cancelled);
-  if (is_cancelled == 0) PMPI_Get_elements_x(&status, MPI_BYTE, &bytes);
-  return std::max<Offset>(bytes, 0);
+  MPISAN_DIRECT(PMPI_Test_cancelled)(&status, &is_cancelled);
+  return is_cancelled != 0 ? 0 : std::max<Offset>(bytes_of_message(status), 0);
 }
 
-// Some transports write behind memcheck's back, and others copy undefined bytes of their own.
-void define_received(std::span<const Transfer> transfers, const MPI_Status* status) {
-  if (!shadow().tracks_definedness()) return;
+[[gnu::noinline]] void define(std::span<const Transfer> transfers, const MPI_Status* status) {
   for (const Transfer& transfer : transfers) {
     if (transfer.access == Access::read || transfer.role == Transfer::Role::local ||
         transfer.placement.kind == Placement::Kind::unsound) {
@@ -59,12 +64,17 @@ void define_received(std::span<const Transfer> transfers, const MPI_Status* stat
   }
 }
 
-std::unique_ptr<KeptTransfers> keep(std::span<const Transfer> transfers) {
+// Some transports write behind memcheck's back, and others copy undefined bytes of their own.
+void define_received(std::span<const Transfer> transfers, const MPI_Status* status) {
+  if (shadow().tracks_definedness()) define(transfers, status);
+}
+
+[[gnu::noinline]] std::unique_ptr<KeptTransfers> keep(std::span<const Transfer> transfers) {
   auto kept = std::make_unique<KeptTransfers>();
   for (const Transfer& transfer : transfers) {
     if (transfer.role == Transfer::Role::argument) continue;
     kept->transfers.push_back(transfer);
-    kept->typemaps.push_back(transfer.region.type->shared_from_this());
+    kept->typemaps.push_back(hold(transfer.region.type));
   }
   return kept;
 }
@@ -72,11 +82,12 @@ std::unique_ptr<KeptTransfers> keep(std::span<const Transfer> transfers) {
 Request* make_request(Operation& operation) {
   Request* request = requests::make();
   request->origin = operation.call.origin();
-  request->route = operation.receive ? operation.receive : operation.send;
+  if (const std::optional<Route>& route = operation.receive ? operation.receive : operation.send)
+    request->envelope = {route->peer, route->tag};
   // MPI_Isendrecv's status is not to be trusted in MPICH.
   request->is_receive = !operation.is_collective && !operation.send &&
-                        std::any_of(operation.transfers().begin(), operation.transfers().end(),
-                                    [](const Transfer& each) { return each.may_be_partial; });
+                        !operation.transfers().empty() &&
+                        operation.transfers().back().may_be_partial;
   request->is_collective = operation.is_collective;
   request->can_be_polled =
       operation.is_collective || operation.send.has_value() != operation.receive.has_value();
@@ -88,10 +99,10 @@ void restart_traffic(Request& request) {
   const KeptTransfers& kept = *request.kept;
   if (kept.context == nullptr || !peers::channel::is_open) return;
   if (kept.send_mode) {
-    request.traffic.begin_send(*kept.context, request.origin, *request.route, *kept.send_mode,
+    request.traffic.begin_send(*kept.context, request.origin, kept.route, *kept.send_mode,
                                kept.transfers);
   } else {
-    request.traffic.begin_receive(*kept.context, request.origin, *request.route);
+    request.traffic.begin_receive(*kept.context, request.origin, kept.route);
   }
 }
 
@@ -108,10 +119,17 @@ bool has_partition(const Request& request, Count partition) {
          partition >= 0 && partition < static_cast<Count>(request.kept->partitions.size());
 }
 
+[[gnu::noinline]] void complete_kept(Call& call, Request& request, const MPI_Status* status) {
+  if (request.kept->partitions.empty())
+    define_received(request.kept->transfers, request.is_receive ? status : nullptr);
+  for (Count partition = 0; has_partition(request, partition); ++partition)
+    return_partition(call, request, partition);
+}
+
 }  // namespace
 
-int run_blocking(Operation& operation, MPI_Status* const* status,
-                 FunctionRef<int(MPI_Status*)> forward) {
+[[gnu::flatten]] int run_blocking(Operation& operation, MPI_Status* const* status,
+                                  FunctionRef<int(MPI_Status*)> forward) {
   Call& call = operation.call;
   MPI_Status own_status;
   MPI_Status* used_status = nullptr;
@@ -133,34 +151,36 @@ int run_blocking(Operation& operation, MPI_Status* const* status,
   loans.end(call.caller());
   define_received(transfers, result == MPI_SUCCESS ? used_status : nullptr);
   if (result != MPI_SUCCESS) traffic.fail(result, nullptr, false);
-  const peers::Sent sent = traffic.sent();
-  traffic.complete(used_status, transfers);
-  if (sent.is_watched) peers::await_receive(call, call.origin(), sent);
+  if (traffic.sent().is_watched) [[unlikely]] {
+    const peers::Sent sent = traffic.sent();
+    traffic.complete(used_status, transfers);
+    peers::await_receive(call, call.origin(), sent);
+  } else {
+    traffic.complete(used_status, transfers);
+  }
   return result;
 }
 
-int run_detached(Operation& operation, Request** request, FunctionRef<int()> forward) {
-  Traffic traffic;
-  const std::span<Transfer> transfers = check_and_begin(operation, traffic);
+[[gnu::flatten]] int run_detached(Operation& operation, Request** request,
+                                  FunctionRef<int()> forward) {
+  Request& made = *make_request(operation);
+  const std::span<Transfer> transfers = check_and_begin(operation, made.traffic);
   // Lent first, since the library may write at once, and what was there must be known.
-  Loans loans;
-  lend(operation.call, transfers, operation.has_user_operator, loans);
+  lend(operation.call, transfers, operation.has_user_operator, made.loans);
   const int result = forward();
-  *request = nullptr;
+  *request = result == MPI_SUCCESS ? &made : nullptr;
   if (result != MPI_SUCCESS) {
-    traffic.fail(result, nullptr, false);
+    made.traffic.fail(result, nullptr, false);
+    requests::destroy(&made);
     return result;
   }
-  *request = make_request(operation);
   // MPI_Isendrecv's status does not say what it has received.
-  if (operation.send && operation.receive) traffic.abandon();
-  (*request)->traffic = traffic;
-  (*request)->is_active = true;
-  (*request)->loans = std::move(loans);
+  if (operation.send && operation.receive) made.traffic.abandon();
+  made.is_active = true;
   const auto is_written = [](const Transfer& each) { return each.access == Access::write; };
   if (shadow().tracks_definedness() &&
       std::any_of(transfers.begin(), transfers.end(), is_written)) {
-    (*request)->kept = keep(transfers);
+    made.kept = keep(transfers);
   }
   return result;
 }
@@ -176,10 +196,10 @@ int run_nonblocking(Operation& operation, MPI_Request* handle, FunctionRef<int()
 int run_persistent(Operation& operation, MPI_Request* handle, FunctionRef<int()> forward,
                    Count partitions) {
   operation.call.writes(handle, 1, "request");
-  if (operation.is_collective) {
+  if (operation.collective && !operation.call.is_refused()) {
     // The ranks agree on it once. Its starts may come in any order.
     Traffic traffic;
-    traffic.begin(operation, [] { return std::span<Transfer>{}; });
+    traffic.begin_collective(operation, [] { return std::span<Transfer>{}; });
     traffic.abandon();
   }
   const int result = forward();
@@ -188,13 +208,13 @@ int run_persistent(Operation& operation, MPI_Request* handle, FunctionRef<int()>
   request->is_persistent = true;
   request->kept = keep(operation.call.is_refused() ? std::span<Transfer>{} : operation.transfers());
   request->kept->partitions.resize(partitions);
-  request->can_be_polled =
-      request->route && operation.context != nullptr && !operation.call.is_refused();
+  const std::optional<Route>& route = operation.receive ? operation.receive : operation.send;
+  request->can_be_polled = route && operation.context != nullptr && !operation.call.is_refused();
   if (request->can_be_polled) {
     request->kept->context = operation.context->shared_from_this();
     if (operation.send) request->kept->send_mode = operation.mode;
-    if (const Typemap* type = request->route->data.type)
-      request->kept->typemaps.push_back(type->shared_from_this());
+    request->kept->typemaps.push_back(hold(route->data.type));
+    request->kept->route = *route;
   }
   requests::enter(handle, request);
   return result;
@@ -229,20 +249,11 @@ void return_partition(Call& call, Request& request, Count partition) {
   define_received({&part, 1}, nullptr);
 }
 
-bool needs_status(const Request& request) {
-  return request.traffic.needs_status() || (request.is_receive && shadow().tracks_definedness());
-}
-
 void complete(Call& call, Request& request, const MPI_Status* status) {
   if (!request.is_active) return;
   request.loans.end(call.caller());
   if (request.observer != nullptr) request.observer->completed(call.caller());
-  if (request.kept != nullptr && request.kept->partitions.empty()) {
-    define_received(request.kept->transfers, request.is_receive ? status : nullptr);
-  }
-  for (Count partition = 0; has_partition(request, partition); ++partition) {
-    return_partition(call, request, partition);
-  }
+  if (request.kept != nullptr) complete_kept(call, request, status);
   request.traffic.complete(
       status, request.kept == nullptr ? std::span<Transfer>{} : request.kept->transfers);
   request.is_active = false;

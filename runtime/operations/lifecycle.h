@@ -32,7 +32,9 @@ void lend_partition(Call& call, Request& request, Count partition);
 void return_partition(Call& call, Request& request, Count partition);
 
 // Whether complete() needs the request's status.
-bool needs_status(const Request& request);
+inline bool needs_status(const Request& request) {
+  return request.traffic.needs_status() || (request.is_receive && shadow().tracks_definedness());
+}
 
 // The one completion event. Without a status, all of a receive is taken to have arrived.
 void complete(Call& call, Request& request, const MPI_Status* status);

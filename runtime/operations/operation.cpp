@@ -27,13 +27,15 @@ std::string_view predefined_name(MPI_Op op) {
   return found == operations.end() ? std::string_view{} : found->name;
 }
 
-}  // namespace
-
-Region region_of(const BufferArgument& buffer) {
-  const DatatypeEntry* entry = datatype_table().find_live(buffer.datatype);
-  return {address_of(buffer.address), buffer.count,
-          entry == nullptr ? nullptr : entry->state.typemap.get()};
+[[gnu::cold, gnu::noinline]] void object_to_in_place(Call& call, const char* argument) {
+  call.object(misplaced_in_place(argument));
 }
+
+bool touches_memory(const Region& region) {
+  return region.type != nullptr && region.count > 0 && region.type->size != 0;
+}
+
+}  // namespace
 
 const Typemap* Operation::typemap_of(const BufferArgument& buffer) {
   if (!call.count(buffer.count, buffer.names.count)) return nullptr;
@@ -42,23 +44,27 @@ const Typemap* Operation::typemap_of(const BufferArgument& buffer) {
   const DatatypeState* datatype = call.committed_datatype(buffer.datatype, buffer.names.datatype);
   if (datatype == nullptr) return nullptr;
   if (buffer.address == MPI_IN_PLACE && buffer.count > 0) {
-    call.object(misplaced_in_place(buffer.names.buffer));
+    object_to_in_place(call, buffer.names.buffer);
     return nullptr;
   }
   return datatype->typemap.get();
 }
 
-Transfer* Operation::add(const BufferArgument& buffer, Access access, Transfer::Role role) {
-  const Address address = address_of(buffer.address);
-  return add(
-      {{address, buffer.count, typemap_of(buffer)}, address, buffer.names.buffer, access, role});
+[[gnu::flatten]] Transfer* Operation::add(const BufferArgument& buffer, Access access,
+                                          Transfer::Role role) {
+  const Region region{address_of(buffer.address), buffer.count, typemap_of(buffer)};
+  return add({region, region.origin, buffer.names.buffer, access, role});
 }
 
 Transfer* Operation::add(const Transfer& transfer) {
-  const Region& region = transfer.region;
-  if (region.type == nullptr || region.count <= 0 || region.type->size == 0) return nullptr;
+  if (!touches_memory(transfer.region)) return nullptr;
+  if (transfers_.size() == transfers_.capacity()) [[unlikely]]
+    grow();
+  if (transfers_.size() >= transfers_.capacity()) __builtin_unreachable();
   return &transfers_.emplace_back(transfer);
 }
+
+[[gnu::noinline]] void Operation::grow() { transfers_.reserve(2 * transfers_.capacity()); }
 
 bool Operation::add_array(const Region& region, const char* argument) {
   Transfer checked;

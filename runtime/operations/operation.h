@@ -31,7 +31,11 @@ struct BufferArgument {
 };
 
 // Its type is null if the datatype is invalid, or cannot be mirrored. It objects to nothing.
-Region region_of(const BufferArgument& buffer);
+inline Region region_of(const BufferArgument& buffer) {
+  const DatatypeEntry* entry = datatype_table().find_live(buffer.datatype);
+  return {address_of(buffer.address), buffer.count,
+          entry == nullptr ? nullptr : entry->state.typemap.get()};
+}
 
 // What a call does, whichever of its blocking, nonblocking, persistent and large-count forms it
 // is. A description fills it in, and checks the arguments as it goes.
@@ -70,6 +74,8 @@ class Operation {
   bool has_user_operator = false;
 
  private:
+  void grow();
+
   boost::container::small_vector<Transfer, 4> transfers_;
 };
 

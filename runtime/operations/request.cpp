@@ -1,5 +1,6 @@
 #include "runtime/operations/request.h"
 
+#include "sanitizer/base/immortal.h"
 #include "sanitizer/base/pool.h"
 #include "sanitizer/base/sparse_array.h"
 #include "sanitizer/one_sided/contacts.h"
@@ -39,9 +40,23 @@ constinit Pool<Request> pool;
 
 std::uint64_t index_of(MPI_Request handle) { return key_of(handle) >> handle_shift; }
 
+std::vector<MPI_Request>& spare_stand_ins() {
+  static Immortal<std::vector<MPI_Request>> spare;
+  return *spare;
+}
+
 // A request of its own that is complete already, with the shared one's status. Only operations
-// with MPI_PROC_NULL and sends complete at once, and a send's status says nothing.
-MPI_Request make_stand_in() {
+// with MPI_PROC_NULL and sends complete at once, and a send's status says nothing. Waits and tests
+// give the library the shared one instead, so a stand-in serves again and again.
+MPI_Request take_stand_in() {
+  {
+    const Guard guard(lock);
+    if (std::vector<MPI_Request>& spare = spare_stand_ins(); !spare.empty()) {
+      const MPI_Request stand_in = spare.back();
+      spare.pop_back();
+      return stand_in;
+    }
+  }
   const auto query = [](void* /*state*/, MPI_Status* status) {
     status->MPI_SOURCE = MPI_PROC_NULL;
     status->MPI_TAG = MPI_ANY_TAG;
@@ -72,6 +87,12 @@ bool claim(MPI_Request handle, Request* request) {
   return true;
 }
 
+[[gnu::noinline]] void admit(Call& call, MPI_Request handle, const Slot* slot) {
+  HandleLife life;
+  if (slot != nullptr) life.freed = {"a wait, a test or MPI_Request_free", slot->retired_at()};
+  call.admit<Requests>(handle, &life, "request");
+}
+
 }  // namespace
 
 Request* make() {
@@ -80,9 +101,10 @@ Request* make() {
 }
 
 void destroy(Request* request) {
-  request->loans = {};
-  request->kept.reset();
-  request->observer.reset();
+  // Not under the lock.
+  if (!request->loans.empty()) request->loans.abandon();
+  if (request->kept != nullptr) request->kept.reset();
+  if (request->observer != nullptr) request->observer.reset();
   const Guard guard(lock);
   pool.recycle(request);
 }
@@ -91,19 +113,16 @@ void enter(MPI_Request* handle, Request* request) {
   if (*handle == MPI_REQUEST_NULL) return destroy(request);
   if (claim(*handle, request)) [[likely]]
     return;
-  PMPI_Wait(handle, MPI_STATUS_IGNORE);
-  *handle = make_stand_in();
+  request->shared_handle = std::exchange(*handle, take_stand_in());
   claim(*handle, request);
 }
 
-Request* find(Call& call, MPI_Request handle) {
+[[gnu::flatten]] Request* find(Call& call, MPI_Request handle) {
   if (handle == MPI_REQUEST_NULL) return nullptr;
   contacts.exchange();
   const Slot* slot = slots.find(index_of(handle));
   if (Request* request = slot == nullptr ? nullptr : slot->request()) return request;
-  HandleLife life;
-  if (slot != nullptr) life.freed = {"a wait, a test or MPI_Request_free", slot->retired_at()};
-  call.admit<Requests>(handle, &life, "request");
+  admit(call, handle, slot);
   return nullptr;
 }
 
@@ -117,11 +136,20 @@ void rename(MPI_Request old_handle, MPI_Request* handle) {
 
 void retire(MPI_Request handle, Request* request, const Origin& by) {
   Slot& slot = *slots.find(index_of(handle));
+  const bool is_stand_in = request->shared_handle != MPI_REQUEST_NULL;
+  // Spare ones could not be freed in time for the end of a session.
+  const bool is_spare = is_stand_in && job.phase == Job::Phase::running;
   {
     const Guard guard(lock);
     if (slot.request() == request) slot.retire(by.site);
+    if (is_spare) spare_stand_ins().push_back(handle);
   }
+  if (is_stand_in && !is_spare) PMPI_Request_free(&handle);
   destroy(request);
+}
+
+void free_stand_ins() {
+  for (MPI_Request& stand_in : std::exchange(spare_stand_ins(), {})) PMPI_Request_free(&stand_in);
 }
 
 void for_each(FunctionRef<void(Request&)> visit) {

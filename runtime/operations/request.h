@@ -20,6 +20,7 @@ struct KeptTransfers {
   std::vector<Loans> partitions;     // Of a partitioned operation, each lent by itself.
   // Of a persistent send or receive that the checks across ranks follow.
   peers::ContextPtr context;
+  Route route;
   std::optional<SendMode> send_mode;
 };
 
@@ -35,8 +36,10 @@ struct Request {
   Loans loans;
   std::unique_ptr<KeptTransfers> kept;
   std::shared_ptr<RequestObserver> observer;
-  std::optional<Route> route;
+  Envelope envelope;
   Traffic traffic;
+  // The library's own handle, if the program holds a stand-in for it.
+  MPI_Request shared_handle = MPI_REQUEST_NULL;
   bool can_be_polled = false;  // By MPI_Request_get_status, without any effect.
   bool is_receive = false;
   bool is_active = false;
@@ -55,7 +58,7 @@ Request* make();
 void destroy(Request* request);
 
 // Enters the request that the library has just returned in `*handle`. The libraries return one
-// shared handle for all that completed at once; a second holder gets a handle of its own instead.
+// shared handle for all that completed at once; a second holder gets a stand-in instead.
 void enter(MPI_Request* handle, Request* request);
 
 // Null for a null request and for one that was made unseen. An invalid one is objected to.
@@ -66,6 +69,9 @@ void rename(MPI_Request old_handle, MPI_Request* handle);
 
 // The handle is no longer valid.
 void retire(MPI_Request handle, Request* request, const Origin& by);
+
+// Before the library's MPI_Finalize.
+void free_stand_ins();
 
 void for_each(FunctionRef<void(Request&)> visit);
 

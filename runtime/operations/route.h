@@ -6,6 +6,11 @@
 
 namespace mpisan {
 
+struct Envelope {
+  int peer = MPI_PROC_NULL;
+  int tag = 0;
+};
+
 // One direction of a point-to-point operation.
 struct Route {
   int peer = MPI_PROC_NULL;

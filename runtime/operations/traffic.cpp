@@ -3,17 +3,13 @@
 #include <climits>
 
 #include "runtime/library/profilers.h"
-#include "runtime/operations/operation.h"
-#include "runtime/peers/agreement.h"
 #include "runtime/peers/fatal_errors.h"
-#include "runtime/peers/receives.h"
-#include "runtime/peers/sends.h"
-#include "sanitizer/shadow/shadow.h"
+#include "runtime/peers/waiting.h"
 
 #if MPI_VERSION >= 4
-#define MPISAN_LARGE(function) function##_c
+#define MPISAN_LARGE(function) MPISAN_DIRECT(function##_c)
 #else
-#define MPISAN_LARGE(function) function
+#define MPISAN_LARGE(function) MPISAN_DIRECT(function)
 #endif
 
 namespace mpisan {
@@ -26,12 +22,6 @@ using LibraryCount = int;
 #endif
 
 bool is_real(const std::optional<Route>& route) { return route && route->peer != MPI_PROC_NULL; }
-
-bool are_sound(std::span<const Transfer> transfers) {
-  return std::none_of(transfers.begin(), transfers.end(), [](const Transfer& each) {
-    return each.placement.kind == Placement::Kind::unsound || each.is_contested;
-  });
-}
 
 int start_send(const Route& route, SendMode mode, MPI_Comm comm, MPI_Request* request) {
   auto* const start = mode == SendMode::standard      ? MPISAN_LARGE(PMPI_Isend)
@@ -64,71 +54,68 @@ std::optional<std::vector<char>> packed_copy(const Route& route, MPI_Comm comm) 
 
 }  // namespace
 
-void Traffic::begin(Operation& operation, FunctionRef<std::span<Transfer>()> check_buffers) {
-  if (operation.call.is_refused()) return;
-  const Origin origin = operation.call.origin();
-  if (operation.collective) {
-    agreement_ = &peers::enter(*operation.context, origin, std::move(*operation.collective), [&] {
-      const std::span<Transfer> transfers = check_buffers();
-      return !transfers.empty() && are_sound(transfers);
-    });
-    return;
+peers::Definedness Traffic::tracked_definedness_of(std::span<const Transfer> transfers) {
+  using peers::Definedness;
+  Definedness found = transfers.empty() ? Definedness::untracked : Definedness::defined;
+  for (const Transfer& each : transfers) {
+    if (each.placement.kind == Placement::Kind::unsound || each.is_contested)
+      return Definedness::untracked;
+    const bool is_sent = each.access == Access::read || each.is_updated;
+    if (is_sent && each.role != Transfer::Role::argument && !each.is_defined)
+      found = Definedness::doubtful;
   }
-  check_buffers();
-  if (operation.matched != nullptr) {
-    receive_ = operation.matched;
-    return peers::describe_receive(*receive_, origin, operation.receive->data);
-  }
-  peers::Context* context = operation.context;
-  if (context == nullptr) return;
-  if (operation.send)
-    begin_send(*context, origin, *operation.send, operation.mode, operation.transfers());
-  if (operation.receive) begin_receive(*context, origin, *operation.receive);
+  return found;
 }
 
-void Traffic::begin_send(peers::Context& context, const Origin& origin, const Route& route,
-                         SendMode mode, std::span<const Transfer> transfers) {
-  if (route.peer == MPI_PROC_NULL) return;
-  const bool has_definedness =
-      shadow().tracks_definedness() && peers::bytes_in(route.data) > 0 && are_sound(transfers);
-  sent_ = peers::announce({context, route.peer, route.tag, origin, route.data, has_definedness,
-                           mode == SendMode::standard});
-  waits_for_receiver_ = mode != SendMode::buffered;
-  origin_ = origin;
-}
-
-void Traffic::begin_receive(peers::Context& context, const Origin& origin, const Route& route) {
-  if (route.peer != MPI_PROC_NULL)
-    receive_ = peers::post(context, route.peer, route.tag, origin, route.data);
-}
-
-int Traffic::block(Operation& operation, MPI_Status* status,
-                   FunctionRef<int(MPI_Status*)> forward) {
-  if (agreement_ != nullptr) peers::await(operation.call, *agreement_);
-  if (receive_ == nullptr && !waits_for_receiver_) return forward(status);
-  const bool is_replaced = operation.replaces && is_real(operation.send) && receive_ != nullptr;
-  const auto packed = is_replaced ? packed_copy(*operation.send, operation.comm) : std::nullopt;
-  peers::DeferredErrors errors;
-  if (operation.matched != nullptr || (is_replaced && !packed) || has_profiler_below()) {
-    const int result = forward(status);
-    if (result != MPI_SUCCESS) fail(result, status, errors.has_fatal());
-    return result;
+const Region* Traffic::written_region(std::span<const Transfer> transfers) {
+  for (const Transfer& each : transfers) {
+    if (each.access == Access::write && each.placement.kind != Placement::Kind::unsound)
+      return &each.region;
   }
-  if (packed) {
+  return nullptr;
+}
+
+void Traffic::begin_collective(Operation& operation,
+                               FunctionRef<std::span<Transfer>()> check_buffers) {
+  agreement_ =
+      &peers::enter(*operation.context, operation.call.origin(), std::move(*operation.collective),
+                    [&] { return definedness_of(check_buffers()); });
+}
+
+[[gnu::flatten]] int Traffic::block_on_messages(Operation& operation, MPI_Status* status,
+                                                FunctionRef<int(MPI_Status*)> forward) {
+  if (operation.matched != nullptr || has_profiler_below())
+    return block_in_library(status, forward);
+  return operation.replaces ? block_on_copy(operation, status, forward)
+                            : block_by_testing(operation, status);
+}
+
+[[gnu::noinline]] int Traffic::block_in_library(MPI_Status* status,
+                                                FunctionRef<int(MPI_Status*)> forward) {
+  const peers::DeferredErrors errors;
+  const int result = forward(status);
+  if (result != MPI_SUCCESS) fail(result, status, errors.has_fatal());
+  return result;
+}
+
+[[gnu::noinline]] int Traffic::block_on_copy(Operation& operation, MPI_Status* status,
+                                             FunctionRef<int(MPI_Status*)> forward) {
+  std::optional<std::vector<char>> packed;
+  if (is_real(operation.send) && receive_ != nullptr) {
+    packed = packed_copy(*operation.send, operation.comm);
+    if (!packed) return block_in_library(status, forward);
     operation.send->data = {address_of(packed->data()), std::ssize(*packed)};
     operation.send->datatype = MPI_PACKED;
   }
-  const int result = block_on_messages(operation, status);
-  // MPICH may take the error of a test to the world's handler.
-  if (errors.has_fatal() && operation.call.errors_return()) errors.dismiss();
+  const int result = block_by_testing(operation, status);
 #ifndef OPEN_MPI
-  if (operation.replaces && result == MPI_SUCCESS && receive_ != nullptr)
-    status->MPI_ERROR = MPI_SUCCESS;
+  if (result == MPI_SUCCESS && receive_ != nullptr) status->MPI_ERROR = MPI_SUCCESS;
 #endif
   return result;
 }
 
-int Traffic::block_on_messages(Operation& operation, MPI_Status* status) {
+int Traffic::block_by_testing(Operation& operation, MPI_Status* status) {
+  peers::DeferredErrors errors;
   MPI_Request receiving = MPI_REQUEST_NULL;
   MPI_Request sending = MPI_REQUEST_NULL;
   int result = MPI_SUCCESS;
@@ -145,11 +132,16 @@ int Traffic::block_on_messages(Operation& operation, MPI_Status* status) {
     PMPI_Wait(&receiving, MPI_STATUS_IGNORE);
     return result;
   }
+#ifdef OPEN_MPI
+  // A short send is over at once, and its request needs no freeing.
+  if (is_shared_request(sending)) sending = MPI_REQUEST_NULL;
+  if (sending == MPI_REQUEST_NULL && receiving == MPI_REQUEST_NULL) return result;
+#endif
 
   const auto test = [&](MPI_Request& request, MPI_Status* its_status) {
     int is_done = 0;
     if (request == MPI_REQUEST_NULL) return true;
-    const int error = PMPI_Test(&request, &is_done, its_status);
+    const int error = MPISAN_DIRECT(PMPI_Test)(&request, &is_done, its_status);
     if (error == MPI_SUCCESS) return is_done != 0;
     request = MPI_REQUEST_NULL;
     fail(result = error, its_status == MPI_STATUS_IGNORE ? nullptr : its_status,
@@ -160,12 +152,15 @@ int Traffic::block_on_messages(Operation& operation, MPI_Status* status) {
     if (result != MPI_SUCCESS) return peers::Needs{};
     const bool is_for_send =
         sending != MPI_REQUEST_NULL && (receiving == MPI_REQUEST_NULL || choice % 2 == 0);
-    return is_for_send ? peers::Needs{peers::need_of(sent_, origin_)} : needs_of_receive();
+    return is_for_send ? peers::Needs{peers::need_of(sent_, operation.call.origin())}
+                       : needs_of_receive();
   };
   peers::wait_until({operation.call, needs}, [&] {
     const bool is_sent = test(sending, MPI_STATUS_IGNORE);
     return test(receiving, status) && is_sent;
   });
+  // MPICH may take the error of a test to the world's handler.
+  if (errors.has_fatal() && operation.call.errors_return()) errors.dismiss();
   return result;
 }
 
@@ -173,10 +168,10 @@ peers::Needs Traffic::needs_of_receive() const {
   return peers::needs_of_message(*receive_->context, receive_->source, receive_->tag, receive_);
 }
 
-peers::Needs Traffic::needs() const {
+peers::Needs Traffic::needs(const Origin& origin) const {
   if (agreement_ != nullptr) return peers::needs_of(*agreement_);
   if (receive_ != nullptr) return needs_of_receive();
-  return waits_for_receiver_ ? peers::Needs{peers::need_of(sent_, origin_)} : peers::Needs{};
+  return waits_for_receiver_ ? peers::Needs{peers::need_of(sent_, origin)} : peers::Needs{};
 }
 
 void Traffic::cancel() {
@@ -190,19 +185,7 @@ void Traffic::note_arrival(const MPI_Status& status) {
   if (receive_ != nullptr) peers::note_arrival(*receive_, status);
 }
 
-void Traffic::complete(const MPI_Status* status, std::span<const Transfer> transfers) {
-  if (receive_ != nullptr && status != nullptr) {
-    const auto written = std::find_if(transfers.begin(), transfers.end(), [](const Transfer& each) {
-      return each.access == Access::write && each.placement.kind != Placement::Kind::unsound;
-    });
-    peers::finish(*std::exchange(receive_, nullptr), *status,
-                  written == transfers.end() ? nullptr : &written->region);
-  }
-  if (agreement_ != nullptr) peers::leave(*std::exchange(agreement_, nullptr), true);
-  abandon();
-}
-
-void Traffic::fail(int error, const MPI_Status* status, bool is_fatal) {
+[[gnu::noinline]] void Traffic::fail(int error, const MPI_Status* status, bool is_fatal) {
   if (peers::class_of_error(error) == MPI_ERR_TRUNCATE) {
     if (agreement_ != nullptr) peers::await_verdict(*agreement_);
     if (receive_ != nullptr && status != nullptr)
@@ -210,12 +193,6 @@ void Traffic::fail(int error, const MPI_Status* status, bool is_fatal) {
   }
   peers::disown(sent_);
   abandon();
-}
-
-void Traffic::abandon() {
-  if (receive_ != nullptr) peers::lose(*receive_);
-  if (agreement_ != nullptr) peers::leave(*agreement_, false);
-  *this = {};
 }
 
 }  // namespace mpisan

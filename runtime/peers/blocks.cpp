@@ -15,13 +15,6 @@ Balance hash_of(int sender, int receiver, const Region& block) {
 
 }  // namespace
 
-Balance& Balance::operator+=(const Balance& other) {
-  amounts += other.amounts;
-  signatures += other.signatures;
-  is_void = is_void || other.is_void;
-  return *this;
-}
-
 Balance balance_of(const Collective& collective, int own_index) {
   Balance balance;
   collective.receives.for_each(
@@ -51,7 +44,7 @@ void Blocks::keep(Collective& collective) {
   receives_ = std::move(collective.receives);
   const auto keep_type = [&](int /*peer*/, const Region& block) {
     if (block.type != nullptr && (typemaps_.empty() || typemaps_.back().get() != block.type))
-      typemaps_.push_back(block.type->shared_from_this());
+      typemaps_.push_back(hold(block.type));
   };
   sends_.for_each(keep_type);
   receives_.for_each(keep_type);
@@ -66,8 +59,8 @@ void Blocks::send_undefined(const Context& context, CollectiveName name,
     if (!parts || !is_one_block) parts = undefined_parts(block);
     if (parts->empty()) return;
     const int rank = context.world_rank(peer);
-    peers::send_undefined(
-        rank, UndefinedInBlock{name, context.own_index(), introduce(rank, origin, block.type)},
+    channel::send_all(
+        rank, UndefinedInBlock{name, context.own_index(), introduce(rank, origin, block.type).word},
         *parts);
   });
 }
@@ -90,7 +83,7 @@ void Blocks::send_each(const Context& context, CollectiveName name, const Origin
   sends_.for_each([&](int peer, const Region& block) {
     const int rank = context.world_rank(peer);
     channel::send(rank, BlockSent{name, context.own_index(), block.count,
-                                  introduce(rank, origin, block.type)});
+                                  introduce(rank, origin, block.type).word});
   });
   receives_.for_each([&](int /*peer*/, const Region& /*block*/) { ++unheard_; });
   compare_heard(origin);

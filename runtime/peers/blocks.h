@@ -23,7 +23,12 @@ struct Balance {
   std::uint64_t signatures = 0;
   bool is_void = false;  // It leaves something out.
 
-  Balance& operator+=(const Balance& other);
+  Balance& operator+=(const Balance& other) {
+    amounts += other.amounts;
+    signatures += other.signatures;
+    is_void = is_void || other.is_void;
+    return *this;
+  }
   bool is_off() const { return !is_void && (amounts != 0 || signatures != 0); }
 };
 

@@ -28,13 +28,22 @@ namespace {
 // The notes that the library has not finished sending.
 class Outbox {
  public:
-  void send(int rank, Topic topic, std::string_view head, std::string_view tail) {
-    next_.assign(head.begin(), head.end());
-    next_.insert(next_.end(), tail.begin(), tail.end());
+  // The first byte of a note is its topic plus 1.
+  char* draft(std::size_t size) {
+    size_ = size + 1;
+    if (next_.size() < size_) next_.resize(size_);
+    return next_.data() + 1;
+  }
+
+  void send(int rank, Topic topic) {
+    next_[0] = static_cast<char>(static_cast<int>(topic) + 1);
     MPI_Request request = MPI_REQUEST_NULL;
-    PMPI_Isend(next_.data(), static_cast<int>(next_.size()), MPI_BYTE, rank,
-               static_cast<int>(topic), job.peers, &request);
-    if (is_shared_request(request)) return;
+    MPISAN_DIRECT(PMPI_Isend)
+    (next_.data(), static_cast<int>(size_), MPI_BYTE, rank, 0, job.peers, &request);
+    if (!is_shared_request(request)) keep(request);
+  }
+
+  [[gnu::noinline]] void keep(MPI_Request request) {
     pending_.push_back({request, std::exchange(next_, {})});
     if (pending_.size() >= next_sweep_) sweep();
   }
@@ -57,6 +66,7 @@ class Outbox {
   };
 
   std::vector<char> next_;
+  std::size_t size_ = 0;
   std::vector<Pending> pending_;
   std::size_t next_sweep_ = 0;
 };
@@ -65,8 +75,8 @@ struct State {
   Outbox outbox;
   std::vector<int> addressees;
   MPI_Request inbox = MPI_REQUEST_NULL;
-  std::array<char, longest_tail + 256> note{};
-  std::atomic<bool> is_polling{false};  // Guards the inbox.
+  std::array<char, longest_tail + 256> note{};  // Its first byte is 0 while the inbox is empty.
+  std::atomic<bool> is_polling{false};          // Guards the inbox.
   bool is_listening = false;
 };
 
@@ -75,7 +85,7 @@ struct Addressee {
 };
 
 State* state = nullptr;
-std::array<void (*)(int, WireReader), static_cast<int>(Topic::farewell) + 1> handlers{};
+std::array<void (*)(int, WireReader), static_cast<int>(Topic::answer) + 1> handlers{};
 
 bool has_completed(MPI_Request& request) {
   int is_done = 0;
@@ -116,18 +126,18 @@ void open() {
 
   static Immortal<State> storage;
   state = &*storage;
-  PMPI_Recv_init(state->note.data(), state->note.size(), MPI_BYTE, MPI_ANY_SOURCE, MPI_ANY_TAG,
-                 job.peers, &state->inbox);
+  PMPI_Recv_init(state->note.data(), state->note.size(), MPI_BYTE, MPI_ANY_SOURCE, 0, job.peers,
+                 &state->inbox);
   job.has_peers = is_open = true;
 }
 
-// A synchronous send completes once its receiver has read all that came before it.
+// An empty note means nothing. A synchronous send completes once its receiver has read all that
+// came before it.
 void drain() {
   const Exclusive exclusive;
   std::vector<MPI_Request> farewells(state->addressees.size());
   for (std::size_t index = 0; index < farewells.size(); ++index) {
-    PMPI_Issend(nullptr, 0, MPI_BYTE, state->addressees[index], static_cast<int>(Topic::farewell),
-                job.peers, &farewells[index]);
+    PMPI_Issend(nullptr, 0, MPI_BYTE, state->addressees[index], 0, job.peers, &farewells[index]);
   }
   for (const MPI_Request farewell : farewells) poll_until_complete(farewell);
   MPI_Request everyone = MPI_REQUEST_NULL;
@@ -148,10 +158,11 @@ void close() {
   is_open = false;
 }
 
-void send_bytes(int rank, Topic topic, std::string_view head, std::string_view tail) {
-  if (!is_open) return;
+char* draft(std::size_t size) { return state->outbox.draft(size); }
+
+void send_draft(int rank, Topic topic) {
   if (!std::exchange(state_for<Addressee>(rank).is_listed, true)) state->addressees.push_back(rank);
-  state->outbox.send(rank, topic, head, tail.substr(0, longest_tail));
+  state->outbox.send(rank, topic);
 }
 
 void listen_for(Topic topic, void (*handler)(int from, WireReader wire)) {
@@ -161,25 +172,36 @@ void listen_for(Topic topic, void (*handler)(int from, WireReader wire)) {
 // The test may yield the processor, so it is made without the lock that other threads need.
 bool poll_one() {
   if (!is_open) return false;
-  if (state->is_polling.exchange(true, std::memory_order_acquire)) {
+  const bool was_polling = program_has_threads.load(std::memory_order_relaxed)
+                               ? state->is_polling.exchange(true, std::memory_order_acquire)
+                               : state->is_polling.load(std::memory_order_relaxed);
+  if (was_polling) {
     if (program_has_threads) sched_yield();
     return false;
   }
+  state->is_polling.store(true, std::memory_order_relaxed);
   // Posted only now, when there is time to spare, rather than after the last note.
-  if (!std::exchange(state->is_listening, true)) PMPI_Start(&state->inbox);
+  if (!std::exchange(state->is_listening, true)) {
+    state->note[0] = 0;
+    MPISAN_DIRECT(PMPI_Start)(&state->inbox);
+  }
   int has_note = 0;
   MPI_Status status;
-  PMPI_Test(&state->inbox, &has_note, &status);
+  MPISAN_DIRECT(PMPI_Test)(&state->inbox, &has_note, &status);
   if (has_note != 0) {
     const Exclusive exclusive;
     state->is_listening = false;
-    int length = 0;
-    PMPI_Get_count(&status, MPI_BYTE, &length);
-    if (const auto handler = handlers[status.MPI_TAG])
-      handler(status.MPI_SOURCE, WireReader({state->note.data(), static_cast<size_t>(length)}));
+    const auto length = static_cast<std::size_t>(bytes_of_message(status));
+    if (const auto handler = length == 0 ? nullptr : handlers[state->note[0] - 1])
+      handler(status.MPI_SOURCE, WireReader({state->note.data() + 1, length - 1}));
   }
   state->is_polling.store(false, std::memory_order_release);
   return has_note != 0;
+}
+
+// Looking into a pending receive is no more than a hint, and not to be done beside other threads.
+void poll_if_delivered() {
+  if (is_open && (program_has_threads || !state->is_listening || state->note[0] != 0)) poll();
 }
 
 void poll() {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstring>
 #include <string_view>
+#include <vector>
 
 #include "sanitizer/base/function_ref.h"
 #include "sanitizer/base/grow_only_map.h"
@@ -14,11 +16,11 @@ namespace mpisan::peers {
 // Guards all the state of this package. A thread may hold it more than once.
 class Exclusive {
  public:
-  Exclusive() {
-    if (depth_++ == 0) lock_.lock();
+  Exclusive() : is_held_(program_has_threads.load(std::memory_order_relaxed)) {
+    if (is_held_ && depth_++ == 0) lock_.lock();
   }
   ~Exclusive() {
-    if (--depth_ == 0) lock_.unlock();
+    if (is_held_ && --depth_ == 0) lock_.unlock();
   }
   Exclusive(const Exclusive&) = delete;
   Exclusive& operator=(const Exclusive&) = delete;
@@ -26,6 +28,7 @@ class Exclusive {
  private:
   static inline constinit Lock lock_;
   static inline constinit thread_local int depth_ = 0;
+  const bool is_held_;
 };
 
 // State for each rank that this one really deals with.
@@ -55,7 +58,6 @@ enum class Topic : std::uint8_t {
   query,
   query_seen,
   answer,
-  farewell,
 };
 
 namespace channel {
@@ -74,12 +76,30 @@ inline constinit bool is_open = false;
 // What to multiply a bounded wait by: more than 1 if some rank runs under Valgrind.
 inline constinit int slowness = 1;
 
-void send_bytes(int rank, Topic topic, std::string_view head, std::string_view tail);
+// A note's bytes, to be filled in and then sent by send_draft().
+char* draft(std::size_t size);
+void send_draft(int rank, Topic topic);
 void listen_for(Topic topic, void (*handler)(int from, WireReader wire));
 
 template <class Message>
 void send(int rank, const Message& message, std::string_view tail = {}) {
-  send_bytes(rank, Message::topic, bytes_of(message), tail);
+  static_assert(std::is_trivially_copyable_v<Message>);
+  if (!is_open) return;
+  tail = tail.substr(0, longest_tail);
+  char* bytes = draft(sizeof message + tail.size());
+  std::memcpy(bytes, &message, sizeof message);
+  if (!tail.empty()) std::memcpy(bytes + sizeof message, tail.data(), tail.size());
+  send_draft(rank, Message::topic);
+}
+
+// Sends the items as the tails of as many copies of `head` as it takes.
+template <class Message, class Item>
+void send_all(int rank, const Message& head, const std::vector<Item>& items) {
+  constexpr std::size_t length = longest_tail / sizeof(Item) * sizeof(Item);
+  const std::string_view bytes(reinterpret_cast<const char*>(items.data()),
+                               items.size() * sizeof(Item));
+  for (std::size_t begin = 0; begin < bytes.size(); begin += length)
+    send(rank, head, bytes.substr(begin, length));
 }
 
 template <class Message, void (*handler)(int from, const Message& message, std::string_view tail)>
@@ -93,6 +113,8 @@ void listen() {
 // Reads one note, if there is one. It does nothing when called from a handler.
 bool poll_one();
 void poll();
+// Polls if the library is seen to have delivered a note. That costs no call to the library.
+void poll_if_delivered();
 // False if the time ran out.
 bool poll_until(Seconds patience, FunctionRef<bool()> is_done);
 

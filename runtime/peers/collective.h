@@ -13,6 +13,13 @@ namespace mpisan::peers {
 // Whether no rank can finish the call before all have begun it, whatever the library.
 enum class Synchrony : std::uint8_t { none, all };
 
+// What the shadow knows of the bytes that a call sends.
+enum class Definedness : std::uint8_t {
+  untracked,  // Nothing, or some buffer of the call must not be touched.
+  defined,
+  doubtful,
+};
+
 // The blocks that a rank sends in a collective, or those that it receives. A block that has a
 // count but no type is one that cannot be mirrored.
 struct Side {

@@ -177,10 +177,6 @@ bool Context::is_counted(ContextId id) {
   return registry().uncounted.empty() || !registry().uncounted.contains(id);
 }
 
-Context* context_of(const CommunicatorState* comm) {
-  return comm != nullptr && channel::is_open ? comm->context.get() : nullptr;
-}
-
 void adopt_communicator(MPI_Comm comm, ContextId id) {
   auto* entry = Communicators::table.find_live(comm);
   if (id == 0 || entry == nullptr) return;

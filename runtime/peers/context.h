@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/handles/handles.h"
+#include "runtime/peers/channel.h"
 #include "sanitizer/transfer/transfer.h"
 
 namespace mpisan::peers {
@@ -34,7 +35,8 @@ struct Receipt {
 };
 
 // A receive, from its posting until its place among the sender's messages is known.
-struct Receive : boost::intrusive::list_base_hook<> {
+struct Receive
+    : boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> {
   ContextPtr context;
   int source = MPI_ANY_SOURCE;  // Once it has arrived, the message's source and tag.
   int tag = MPI_ANY_TAG;
@@ -54,7 +56,7 @@ class OneThread {
  public:
   bool holds() {
     if (first_ == nullptr) first_ = &marker_;
-    is_broken_ = is_broken_ || (first_ != &marker_ && may_have_other_callers());
+    if (first_ != &marker_ && may_have_other_callers()) is_broken_ = true;
     return !is_broken_;
   }
 
@@ -110,9 +112,10 @@ class Context : public std::enable_shared_from_this<Context> {
   const ContextId id;
   std::uint64_t collectives = 0;  // How many this rank has entered.
 
-  boost::intrusive::list<Receive> posted;  // In the order of posting.
-  int held = 0;                            // Of those, the finished ones.
-  bool is_ordered = true;                  // Whether messages are known to match in order.
+  // In the order of posting.
+  boost::intrusive::list<Receive, boost::intrusive::constant_time_size<false>> posted;
+  int held = 0;            // Of those, the finished ones.
+  bool is_ordered = true;  // Whether messages are known to match in order.
   OneThread sender;
   OneThread receiver;
 
@@ -128,7 +131,9 @@ class Context : public std::enable_shared_from_this<Context> {
 };
 
 // Null for a communicator that goes unchecked.
-Context* context_of(const CommunicatorState* comm);
+inline Context* context_of(const CommunicatorState* comm) {
+  return comm != nullptr && channel::is_open ? comm->context.get() : nullptr;
+}
 
 // Gives the state of a new communicator its context, if `id` is not 0.
 void adopt_communicator(MPI_Comm comm, ContextId id);

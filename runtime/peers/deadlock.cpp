@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "runtime/job/job.h"
-#include "runtime/peers/agreement.h"
 #include "runtime/peers/ledger.h"
 #include "runtime/peers/sends.h"
+#include "runtime/peers/tokens.h"
 #include "sanitizer/base/immortal.h"
 #include "sanitizer/report/reporter.h"
 #include "sanitizer/stack/stack.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/peers/waiting.h"
+#include "runtime/peers/needs.h"
 
 // Proves deadlock by an echo, after Chandy, Misra and Haas. A stalled rank queries the ranks that
 // it needs. A rank answers only if it is blocked itself, has not met the need, and has had answers

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "runtime/peers/context.h"
+
 namespace mpisan::peers {
 namespace {
 
@@ -12,8 +14,13 @@ struct Definition {
   Word word;
 };
 
+struct Told {
+  std::uint64_t key = 0;
+  std::uint64_t gist = 0;
+};
+
 struct Dictionary {
-  std::array<std::uint64_t, 1 << word_bits> told{};
+  std::array<Told, 1 << word_bits> told{};
   std::array<DescriptionPtr, 1 << word_bits> heard{};
 };
 
@@ -32,14 +39,24 @@ void on_definition(int from, const Definition& definition, std::string_view tail
       std::make_shared<const Description>(Description::decode(tail));
 }
 
+// Gives the call's gist.
+[[gnu::noinline]] std::uint64_t define(int rank, Word word, const Description& call) {
+  channel::send(rank, Definition{word}, call.encode());
+  std::uint64_t gist = mix(call.signature.hash, call.size);
+  for (const char letter : call.function + call.operation) gist = mix(gist, letter);
+  return gist;
+}
+
 }  // namespace
 
-Word introduce(int rank, const Origin& origin, const Typemap* type, std::string_view operation) {
+Introduction introduce(int rank, const Origin& origin, const Typemap* type,
+                       std::string_view operation) {
   const std::uint64_t key = key_of(origin, type, operation);
   const auto word = static_cast<Word>(spread(key, word_bits));
-  if (std::exchange(state_for<Dictionary>(rank).told[word], key) != key)
-    channel::send(rank, Definition{word}, Description::of(origin, type, operation).encode());
-  return word;
+  Told& told = state_for<Dictionary>(rank).told[word];
+  if (told.key != key) [[unlikely]]
+    told = {key, define(rank, word, Description::of(origin, type, operation))};
+  return {told.gist, word};
 }
 
 const DescriptionPtr& look_up(int rank, Word word) {

@@ -1,11 +1,9 @@
 #include "runtime/peers/ledger.h"
 
-#include <array>
 #include <list>
 #include <unordered_map>
 
 #include "runtime/job/job.h"
-#include "sanitizer/base/immortal.h"
 #include "sanitizer/exchange/mismatch.h"
 #include "sanitizer/report/reporter.h"
 #include "sanitizer/shadow/shadow.h"
@@ -60,7 +58,8 @@ using Entry = Streams::value_type;
 
 struct Source {
   Streams streams;
-  std::array<Entry*, 1 << StreamName::slot_bits> open{};
+  std::vector<Entry*> open;              // By slot.
+  Entry* latest = nullptr;               // The one last received from, while it is open.
   std::vector<UndefinedPart> undefined;  // Of the run that is about to open.
   bool is_listed = false;
 };
@@ -77,10 +76,7 @@ struct Ledger {
   unsigned receives = 0;
 };
 
-Ledger& all() {
-  static Immortal<Ledger> instance;
-  return *instance;
-}
+constinit Ledger* ledger = nullptr;
 
 Stream* find_stream(int source, StreamName name) {
   Streams& streams = state_for<Source>(source).streams;
@@ -159,9 +155,11 @@ void set_length(Stream& stream, Count length) {
 
 void on_run_opened(int from, const RunOpened& note, std::string_view /*tail*/) {
   Source& source = state_for<Source>(from);
-  if (!std::exchange(source.is_listed, true)) all().sources.push_back(from);
+  if (!std::exchange(source.is_listed, true)) ledger->sources.push_back(from);
   std::vector<UndefinedPart> undefined = std::exchange(source.undefined, {});
-  Entry*& open = source.open[note.stream.slot()];
+  if (note.slot >= source.open.size()) source.open.resize(note.slot + 1);
+  Entry*& open = source.open[note.slot];
+  source.latest = nullptr;
   if (open != nullptr) {
     set_length(open->second, note.former_length);
     open->second.is_open = false;
@@ -188,14 +186,17 @@ void on_run_opened(int from, const RunOpened& note, std::string_view /*tail*/) {
   if (is_taken || (context != nullptr && context->expects(from, note.stream.tag))) {
     channel::send(from, Taken{note.serial});
   } else {
-    all().watchers.push_back({from, note.stream, note.serial});
+    ledger->watchers.push_back({from, note.stream, note.serial});
   }
 }
 
-void on_run_counted(int from, const RunCounted& note, std::string_view /*tail*/) {
-  if (Entry* open = state_for<Source>(from).open[note.slot]) {
-    set_length(open->second, note.length);
-    settle(from, *open);
+void on_run_counted(int from, const RunCounted& /*note*/, std::string_view tail) {
+  for (WireReader wire(tail); !wire.rest().empty();) {
+    const auto length = wire.get<RunCounted::Length>();
+    if (Entry* open = state_for<Source>(from).open[length.slot]) {
+      set_length(open->second, length.messages);
+      settle(from, *open);
+    }
   }
 }
 
@@ -210,27 +211,31 @@ void on_stream_lost(int from, const StreamLost& note, std::string_view /*tail*/)
   stream.is_ordered = false;
 }
 
-}  // namespace
-
-std::optional<UndefinedMessage> enter(const Receive& receive) {
-  constexpr unsigned receives_between_polls = 64;
+// Whether the receive is just one more like the last of its stream.
+bool extends_last_claim(const Receive& receive) {
   const StreamName name{receive.context->id, receive.tag};
   Source& source = state_for<Source>(receive.source);
-  Entry* open = source.open[name.slot()];
-  if (open != nullptr && open->first == name && !open->second.claims.empty() &&
-      receive.context->is_ordered && !shadow().tracks_definedness()) {
-    Claim& last = open->second.claims.back();
-    if (last.end == open->second.received && last.continues_with(receive) &&
-        ++all().receives % receives_between_polls != 0) [[likely]] {
-      last.end = ++open->second.received;
-      return std::nullopt;
-    }
+  if (source.latest == nullptr || source.latest->first != name) {
+    const auto found = source.streams.find(name);
+    if (found == source.streams.end() || !found->second.is_open) return false;
+    source.latest = &*found;
   }
+  Stream& stream = source.latest->second;
+  if (stream.claims.empty() || !receive.context->is_ordered) return false;
+  Claim& last = stream.claims.back();
+  if (last.end != stream.received || !last.continues_with(receive)) return false;
+  last.end = ++stream.received;
+  return true;
+}
+
+[[gnu::noinline]] std::optional<UndefinedMessage> add_claim(const Receive& receive) {
+  const StreamName name{receive.context->id, receive.tag};
+  Source& source = state_for<Source>(receive.source);
   if (!Context::is_counted(name.context)) return std::nullopt;
 
   // Notes go out before their messages, so this one's has most likely arrived.
   const Stream* known = find_stream(receive.source, name);
-  if (known == nullptr || known->sent <= known->received) channel::poll();
+  if (known == nullptr || known->sent <= known->received) channel::poll_if_delivered();
   Entry& entry = *source.streams.try_emplace(name).first;
   Stream& stream = entry.second;
   if (stream.is_lost) return std::nullopt;
@@ -248,8 +253,24 @@ std::optional<UndefinedMessage> enter(const Receive& receive) {
   return undefined;
 }
 
+[[gnu::noinline]] void add_claim(const Receive& receive, const Region* buffer) {
+  const std::optional<UndefinedMessage> undefined = add_claim(receive);
+  if (undefined && buffer != nullptr)
+    restore_undefined(*undefined, *buffer, receive.receipt.origin);
+}
+
+}  // namespace
+
+[[gnu::flatten]] void enter(const Receive& receive, const Region* buffer) {
+  constexpr unsigned receives_between_polls = 64;
+  if (++ledger->receives % receives_between_polls == 0) channel::poll();
+  if (buffer != nullptr) channel::poll_if_delivered();
+  if (!extends_last_claim(receive)) add_claim(receive, buffer);
+}
+
 void offer(const Receive& receive) {
-  std::erase_if(all().watchers, [&](const Watcher& watcher) {
+  if (ledger->watchers.empty()) return;
+  std::erase_if(ledger->watchers, [&](const Watcher& watcher) {
     if (watcher.stream.context != receive.context->id ||
         !receive.accepts(watcher.source, watcher.stream.tag)) {
       return false;
@@ -295,7 +316,7 @@ std::optional<Announced> first_longer_than(int source, StreamName name, Offset b
 void return_unreceived() {
   // A report is made once for each site, so more than a few notes would be wasted.
   constexpr int most_notes = 64;
-  for (const int source : all().sources) {
+  for (const int source : ledger->sources) {
     int notes = 0;
     for (const auto& [name, stream] : state_for<Source>(source).streams) {
       const Context* context = Context::find(name.context);
@@ -313,6 +334,7 @@ void return_unreceived() {
 }
 
 void start() {
+  ledger = new Ledger;
   channel::listen<RunOpened, on_run_opened>();
   channel::listen<RunCounted, on_run_counted>();
   channel::listen<UndefinedInRun, on_undefined>();

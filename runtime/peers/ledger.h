@@ -8,8 +8,8 @@
 namespace mpisan::peers::ledger {
 
 // Enters the next receive of its stream, and compares signatures as soon as it is certain which
-// message that was. Gives the message's undefined bits, if it has any and they are known by now.
-std::optional<UndefinedMessage> enter(const Receive& receive);
+// message that was. `buffer`, if given, gets the message's undefined bits that are known by now.
+void enter(const Receive& receive, const Region* buffer);
 
 // A receive has been posted, which a sender may be waiting to hear.
 void offer(const Receive& receive);

@@ -13,7 +13,7 @@ void start() {
   start_dictionary();
   start_sends();
   ledger::start();
-  start_agreements();
+  start_tokens();
   deadlock::start();
   channel::open();
   install_stand_in();

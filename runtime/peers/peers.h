@@ -7,8 +7,10 @@
 //   channel, dictionary     notes between the ranks
 //   context                 communicators, under names that all their ranks know
 //   sends, receives, ledger messages: signatures, truncation, and those never received
-//   agreement, blocks       collectives
-//   waiting, deadlock       the one wait loop, and the proof that it will not end
+//   tokens, blocks          collectives
+//   needs, deadlock         what a rank waits for, and the proof that it will not come
+//   waiting                 the one wait loop
+//   agreement, buffering    the waits that mpisan adds: before a collective, and after a send
 //
 // operations/traffic.h ties them to the life of an operation.
 namespace mpisan::peers {

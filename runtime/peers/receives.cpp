@@ -1,6 +1,7 @@
 #include "runtime/peers/receives.h"
 
 #include "runtime/job/job.h"
+#include "runtime/library/library.h"
 #include "runtime/peers/ledger.h"
 #include "sanitizer/base/pool.h"
 #include "sanitizer/exchange/mismatch.h"
@@ -36,37 +37,28 @@ bool must_wait(const Receive& receive) {
   return false;
 }
 
-void enter_held(Context& context) {
-  for (auto next = context.posted.begin(); context.held > 0 && next != context.posted.end();) {
+// The context may have no owner but its receives, so it is held here.
+[[gnu::noinline]] void enter_held(const ContextPtr& context) {
+  for (auto next = context->posted.begin(); context->held > 0 && next != context->posted.end();) {
     Receive& receive = *next++;
     if (!receive.is_finished || must_wait(receive)) continue;
-    ledger::enter(receive);
-    --context.held;
+    ledger::enter(receive, nullptr);
+    --context->held;
     remove(receive);
   }
 }
 
-// The context may have no owner but its receives.
 void remove_and_enter_held(Receive& receive) {
-  const ContextPtr context = receive.context->held > 0 ? receive.context : nullptr;
+  if (receive.context->held == 0) return remove(receive);
+  const ContextPtr context = receive.context;
   remove(receive);
-  if (context != nullptr) enter_held(*context);
+  enter_held(context);
 }
 
 bool was_cancelled(const Receive& receive, const MPI_Status& status) {
   int is_cancelled = 0;
   if (receive.may_be_cancelled) PMPI_Test_cancelled(&status, &is_cancelled);
   return is_cancelled != 0;
-}
-
-Offset bytes_of_message(const MPI_Status& status) {
-#ifdef OPEN_MPI
-  return static_cast<Offset>(status._ucount);
-#else
-  MPI_Count bytes = 0;
-  PMPI_Get_elements_x(&status, MPI_BYTE, &bytes);
-  return bytes;
-#endif
 }
 
 bool names_a_peer(const Receive& receive, const MPI_Status& status) {
@@ -76,7 +68,8 @@ bool names_a_peer(const Receive& receive, const MPI_Status& status) {
 
 }  // namespace
 
-Receive* post(Context& context, int source, int tag, const Origin& origin, const Region& data) {
+[[gnu::flatten]] Receive* post(Context& context, int source, int tag, const Origin& origin,
+                               const Region& data) {
   const Exclusive exclusive;
   if (!context.receiver.holds()) context.is_ordered = false;
   Receive* receive = pool.make();
@@ -90,8 +83,9 @@ Receive* post(Context& context, int source, int tag, const Origin& origin, const
 }
 
 void describe_receive(Receive& receive, const Origin& origin, const Region& data) {
-  receive.receipt = {origin, data.count,
-                     data.type == nullptr ? nullptr : data.type->shared_from_this()};
+  receive.receipt.origin = origin;
+  receive.receipt.count = data.count;
+  receive.receipt.type = hold(data.type);
 }
 
 void note_arrival(Receive& receive, const MPI_Status& status) {
@@ -102,7 +96,7 @@ void note_arrival(Receive& receive, const MPI_Status& status) {
   receive.has_arrived = true;
 }
 
-void finish(Receive& receive, const MPI_Status& status, const Region* buffer) {
+[[gnu::flatten]] void finish(Receive& receive, const MPI_Status& status, const Region* buffer) {
   const Exclusive exclusive;
   if (was_cancelled(receive, status)) return remove_and_enter_held(receive);
   note_arrival(receive, status);
@@ -113,9 +107,7 @@ void finish(Receive& receive, const MPI_Status& status, const Region* buffer) {
     ++receive.context->held;
     return;
   }
-  const std::optional<UndefinedMessage> undefined = ledger::enter(receive);
-  if (undefined && buffer != nullptr)
-    restore_undefined(*undefined, *buffer, receive.receipt.origin);
+  ledger::enter(receive, buffer);
   remove_and_enter_held(receive);
 }
 
@@ -141,7 +133,7 @@ void report_truncation(Receive& receive, const MPI_Status& status, bool is_fatal
   lose(receive);
 }
 
-void lose(Receive& receive) {
+[[gnu::noinline]] void lose(Receive& receive) {
   const Exclusive exclusive;
   receive.context->stop_counting();
   remove_and_enter_held(receive);

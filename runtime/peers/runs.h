@@ -14,11 +14,11 @@ struct StreamName {
 
   bool operator==(const StreamName&) const = default;
   std::uint64_t hash() const { return context + tag; }
-
-  // A pair of ranks keeps this many runs open, however many tags it uses.
-  static constexpr int slot_bits = 5;
-  std::size_t slot() const { return spread(hash(), slot_bits); }
 };
+
+// A sender numbers the runs that it keeps open to one rank, and has at most this many.
+using RunSlot = std::uint16_t;
+inline constexpr std::size_t most_open_runs = 2048;
 
 struct RunOpened {
   static constexpr Topic topic = Topic::run_opened;
@@ -26,6 +26,7 @@ struct RunOpened {
   std::uint64_t serial;
   Count count;
   Count former_length;  // Of the run that had this slot, which ends here.
+  RunSlot slot;
   Word call;
   bool is_watched;    // The sender wants to hear once there is a receive for it.
   bool is_unordered;  // Threads have sent on this communicator, or its messages may overtake.
@@ -33,10 +34,13 @@ struct RunOpened {
   bool is_tentative;
 };
 
+// Its tail is a list of lengths so far.
 struct RunCounted {
   static constexpr Topic topic = Topic::run_counted;
-  std::size_t slot;
-  Count length;  // So far.
+  struct Length {
+    std::size_t slot;
+    Count messages;
+  };
 };
 
 // Comes before the RunOpened of the message that it is about.
@@ -72,10 +76,10 @@ struct NeverReceived {
 // One message among a sender's runs.
 struct Sent {
   int dest = MPI_PROC_NULL;  // So if there is no such message.
+  bool is_watched = false;
   StreamName stream;
   std::uint64_t serial = 0;
   Count index = 0;
-  bool is_watched = false;
 
   explicit operator bool() const { return dest != MPI_PROC_NULL; }
 };

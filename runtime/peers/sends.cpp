@@ -1,10 +1,8 @@
 #include "runtime/peers/sends.h"
 
-#include <array>
 #include <set>
 
 #include "runtime/job/job.h"
-#include "runtime/peers/waiting.h"
 #include "sanitizer/base/immortal.h"
 #include "sanitizer/exchange/mismatch.h"
 #include "sanitizer/report/reporter.h"
@@ -13,7 +11,6 @@ namespace mpisan::peers {
 namespace {
 
 constexpr int watched_sends_per_site = 4;
-constexpr Seconds patience_per_send = 0.5;
 constexpr Seconds patience_in_all = 2;
 
 struct OpenRun {
@@ -24,13 +21,47 @@ struct OpenRun {
   std::uint64_t serial = 0;
   Count length = 0;
   Count length_told = 0;
+  RunSlot slot = 0;
   bool may_grow = false;
   bool is_ordered = true;
+
+  bool is_open() const { return serial != 0; }
 };
 
-struct Destination {
-  std::array<OpenRun, 1 << StreamName::slot_bits> runs{};
-  bool is_listed = false;
+// The runs open to one rank. A stream ends another's run where their hashes meet, and where that
+// keeps happening the table grows, so that a loop over many tags needs no notes either.
+class OpenRuns {
+ public:
+  OpenRun& place_of(StreamName stream) { return runs_[stream.hash() & mask_]; }
+
+  OpenRun& make_place_for(StreamName stream) {
+    const OpenRun& holder = place_of(stream);
+    if (holder.is_open() && holder.stream != stream && ++evictions_ > runs_.size() / 2) grow();
+    OpenRun& place = place_of(stream);
+    if (!place.is_open()) place.slot = slots_++;
+    return place;
+  }
+
+  std::vector<OpenRun>& all() { return runs_; }
+  bool empty() const { return slots_ == 0; }
+
+ private:
+  void grow() {
+    constexpr std::size_t most_added_in_all = 8 * most_open_runs;
+    static constinit std::size_t added_in_all = 0;
+    if (runs_.size() == most_open_runs || added_in_all >= most_added_in_all) return;
+    added_in_all += runs_.size();
+    evictions_ = 0;
+    mask_ = 2 * mask_ + 1;
+    for (const OpenRun& run : std::exchange(runs_, std::vector<OpenRun>(mask_ + 1))) {
+      if (run.is_open()) place_of(run.stream) = run;
+    }
+  }
+
+  std::size_t mask_ = 7;
+  std::vector<OpenRun> runs_ = std::vector<OpenRun>(mask_ + 1);
+  std::size_t evictions_ = 0;
+  RunSlot slots_ = 0;
 };
 
 struct Sends {
@@ -51,8 +82,6 @@ int& watches_left(Site site) {
                                           [] { return watched_sends_per_site; });
 }
 
-bool has_patience() { return sends().waited_in_vain < patience_in_all * channel::slowness; }
-
 bool should_watch(const Outgoing& message) {
   // An empty message is a signal: it has nothing to buffer, and cannot grow.
   if (!message.may_be_buffered || message.data.count == 0) return false;
@@ -65,16 +94,17 @@ bool should_watch(const Outgoing& message) {
 
 std::uint64_t type_id(const Region& data) { return data.type == nullptr ? 0 : data.type->id + 1; }
 
-Sent open_run(const Outgoing& message, int dest, bool is_ordered) {
-  Destination& destination = state_for<Destination>(dest);
-  if (!std::exchange(destination.is_listed, true)) sends().destinations.push_back(dest);
+[[gnu::noinline]] Sent open_run(const Outgoing& message, int dest, bool is_ordered) {
+  OpenRuns& runs = state_for<OpenRuns>(dest);
+  if (runs.empty()) sends().destinations.push_back(dest);
   const StreamName stream{message.context.id, message.tag};
-  OpenRun& run = destination.runs[stream.slot()];
+  OpenRun& run = runs.make_place_for(stream);
   const RunOpened note{stream,
                        ++sends().runs,
                        message.data.count,
                        run.length,
-                       introduce(dest, message.origin, message.data.type),
+                       run.slot,
+                       introduce(dest, message.origin, message.data.type).word,
                        should_watch(message),
                        !is_ordered,
                        may_have_other_callers()};
@@ -87,9 +117,33 @@ Sent open_run(const Outgoing& message, int dest, bool is_ordered) {
          .serial = note.serial,
          .length = 1,
          .length_told = note.is_tentative ? 0 : 1,
+         .slot = run.slot,
          .may_grow = !note.is_watched,
          .is_ordered = is_ordered};
-  return {dest, stream, note.serial, 0, note.is_watched};
+  return {dest, note.is_watched, stream, note.serial, 0};
+}
+
+void add_to_run(const Outgoing& message, Sent& sent, const std::vector<UndefinedPart>* undefined) {
+  const Exclusive exclusive;
+  Context& context = message.context;
+  const int dest = context.world_rank_of_peer(message.dest);
+  const StreamName stream{context.id, message.tag};
+  OpenRun& run = state_for<OpenRuns>(dest).place_of(stream);
+  // Each run remembers the order that it began under, so a change of that must end it.
+  const bool is_ordered = context.sender.holds() && context.is_ordered;
+  if (run.may_grow && run.stream == stream && run.site == message.origin.site.return_address &&
+      run.count == message.data.count && run.type == type_id(message.data) &&
+      undefined == nullptr && run.is_ordered == is_ordered) [[likely]] {
+    sent = {dest, false, stream, run.serial, run.length++};
+    return;
+  }
+  if (undefined != nullptr) channel::send_all(dest, UndefinedInRun{}, *undefined);
+  sent = open_run(message, dest, is_ordered);
+}
+
+[[gnu::noinline]] void announce_with_undefined(const Outgoing& message, Sent& sent) {
+  const std::vector<UndefinedPart> undefined = undefined_parts(message.data);
+  add_to_run(message, sent, undefined.empty() ? nullptr : &undefined);
 }
 
 void on_count_wanted(int from, const CountWanted& /*note*/, std::string_view /*tail*/) {
@@ -108,23 +162,9 @@ void on_never_received(int from, const NeverReceived& note, std::string_view tai
 
 }  // namespace
 
-Sent announce(const Outgoing& message) {
-  std::vector<UndefinedPart> undefined;
-  if (message.has_definedness) undefined = undefined_parts(message.data);
-  const Exclusive exclusive;
-  Context& context = message.context;
-  const int dest = context.world_rank_of_peer(message.dest);
-  const StreamName stream{context.id, message.tag};
-  OpenRun& run = state_for<Destination>(dest).runs[stream.slot()];
-  // Each run remembers the order that it began under, so a change of that must end it.
-  const bool is_ordered = context.sender.holds() && context.is_ordered;
-  if (run.may_grow && run.stream == stream && run.site == message.origin.site.return_address &&
-      run.count == message.data.count && run.type == type_id(message.data) && undefined.empty() &&
-      run.is_ordered == is_ordered) [[likely]] {
-    return {dest, stream, run.serial, run.length++};
-  }
-  send_undefined(dest, UndefinedInRun{}, undefined);
-  return open_run(message, dest, is_ordered);
+[[gnu::flatten]] void announce(const Outgoing& message, Sent& sent) {
+  message.has_undefined ? announce_with_undefined(message, sent)
+                        : add_to_run(message, sent, nullptr);
 }
 
 void disown(const Sent& sent) {
@@ -133,29 +173,26 @@ void disown(const Sent& sent) {
   channel::send(sent.dest, StreamLost{sent.stream});
 }
 
-void await_receive(const Call& call, const Origin& origin, const Sent& sent) {
-  const auto is_taken = [&] {
-    const Exclusive exclusive;
-    return !sends().not_taken.contains(sent.serial);
-  };
-  if (may_have_other_callers() || !has_patience() || is_taken()) return;
-  const auto needs = [&](unsigned /*choice*/) { return Needs{need_of(sent, origin)}; };
-  const Seconds begin = now();
-  const Outcome outcome =
-      wait_until({call, needs, Blockage::Kind::imposed, 0.002, patience_per_send}, is_taken);
-  if (outcome == Outcome::done) return;
+bool has_patience() { return sends().waited_in_vain < patience_in_all * channel::slowness; }
+
+bool is_taken(const Sent& sent) {
   const Exclusive exclusive;
-  watches_left(origin.site) = 0;
-  if (outcome == Outcome::timed_out) sends().waited_in_vain += now() - begin;
+  return !sends().not_taken.contains(sent.serial);
+}
+
+void stop_watching(Site site, Seconds waited_in_vain) {
+  const Exclusive exclusive;
+  watches_left(site) = 0;
+  sends().waited_in_vain += waited_in_vain;
 }
 
 void send_counts(int rank) {
-  auto& runs = state_for<Destination>(rank).runs;
-  for (std::size_t slot = 0; slot < runs.size(); ++slot) {
-    OpenRun& run = runs[slot];
+  std::vector<RunCounted::Length> lengths;
+  for (OpenRun& run : state_for<OpenRuns>(rank).all()) {
     if (std::exchange(run.length_told, run.length) != run.length)
-      channel::send(rank, RunCounted{slot, run.length});
+      lengths.push_back({run.slot, run.length});
   }
+  channel::send_all(rank, RunCounted{}, lengths);
 }
 
 void send_all_counts() {

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "runtime/peers/agreement.h"
+#include "runtime/peers/waiting.h"
 #include "runtime/windows/synchronization.h"
 
 namespace mpisan::active_target {

@@ -27,14 +27,8 @@ class GrowOnlyMap {
   // Adds make()'s result if the key is new. `make` runs under the map's lock.
   template <class Make>
   Value& find_or_add(std::uint64_t key, const Make& make) {
-    if (Value* value = find(key)) return *value;
-    const Guard guard(lock_);
-    if (Value* value = find(key)) return *value;
-    Table* table = table_.load(std::memory_order_relaxed);
-    if (table == nullptr || 2 * ++size_ >= table->slots.size()) table = grow(table);
-    auto* value = new Value(make());
-    table->add(key, value);
-    return *value;
+    Value* value = find(key);
+    return value != nullptr ? *value : add(key, make);
   }
 
   template <class Visitor>
@@ -57,13 +51,15 @@ class GrowOnlyMap {
   };
   struct Table {
     int bits;
+    std::size_t mask;
     std::vector<Slot> slots;
     const Table* outgrown;  // Kept, since another thread may still be reading it.
 
     Probe probe(std::uint64_t key) const {
-      for (std::size_t index = spread(key, bits);; index = (index + 1) & (slots.size() - 1)) {
+      for (std::size_t index = spread(key, bits);; index = (index + 1) & mask) {
         Value* value = slots[index].value.load(std::memory_order_acquire);
-        if (value == nullptr || slots[index].key == key) return {index, value};
+        if (value == nullptr || slots[index].key == key) [[likely]]
+          return {index, value};
       }
     }
     void add(std::uint64_t key, Value* value) {
@@ -73,9 +69,21 @@ class GrowOnlyMap {
     }
   };
 
+  template <class Make>
+  [[gnu::cold, gnu::noinline]] Value& add(std::uint64_t key, const Make& make) {
+    const Guard guard(lock_);
+    if (Value* value = find(key)) return *value;
+    Table* table = table_.load(std::memory_order_relaxed);
+    if (table == nullptr || 2 * ++size_ >= table->slots.size()) table = grow(table);
+    auto* value = new Value(make());
+    table->add(key, value);
+    return *value;
+  }
+
   Table* grow(const Table* old) {
     const int bits = old == nullptr ? 6 : old->bits + 1;
-    auto* table = new Table{bits, std::vector<Slot>(std::size_t{1} << bits), old};
+    const std::size_t size = std::size_t{1} << bits;
+    auto* table = new Table{bits, size - 1, std::vector<Slot>(size), old};
     for_each([table](std::uint64_t key, Value& value) { table->add(key, &value); });
     table_.store(table, std::memory_order_release);
     return table;

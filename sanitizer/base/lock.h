@@ -14,12 +14,16 @@ inline std::atomic<bool> program_has_threads{false};
 class Lock {
  public:
   void lock() {
-    if (!program_has_threads.load(std::memory_order_relaxed)) return;
-    while (held_.exchange(true, std::memory_order_acquire)) sched_yield();
+    if (program_has_threads.load(std::memory_order_relaxed)) [[unlikely]]
+      acquire();
   }
   void unlock() { held_.store(false, std::memory_order_release); }
 
  private:
+  [[gnu::noinline]] void acquire() {
+    while (held_.exchange(true, std::memory_order_acquire)) sched_yield();
+  }
+
   std::atomic<bool> held_{false};
 };
 

@@ -15,17 +15,19 @@ class NextSymbol {
   // Null if there is none.
   Function* get() {
     Function* function = function_.load(std::memory_order_relaxed);
-    if (function == nullptr) [[unlikely]] {
-      function = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name_));
-      set(function);
-    }
-    return function;
+    return function != nullptr ? function : find();
   }
 
   void set(Function* function) { function_.store(function, std::memory_order_relaxed); }
   const char* name() const { return name_; }
 
  private:
+  [[gnu::cold, gnu::noinline]] Function* find() {
+    auto* function = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name_));
+    set(function);
+    return function;
+  }
+
   const char* name_;
   std::atomic<Function*> function_{nullptr};
 };

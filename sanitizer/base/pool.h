@@ -10,11 +10,12 @@ namespace mpisan {
 template <class T>
 class Pool {
  public:
+  // Members without an initialiser are left unset.
   T* make() {
     static_assert(sizeof(T) >= sizeof(Spare));
     if (spare_ == nullptr) [[unlikely]]
       refill();
-    return new (std::exchange(spare_, spare_->next)) T();
+    return new (std::exchange(spare_, spare_->next)) T;
   }
 
   void recycle(T* object) {

@@ -13,6 +13,7 @@ mpisan_library(
         "//sanitizer/heap",
         "//sanitizer/loans",
         "//sanitizer/memory",
+        "//sanitizer/process",
         "//sanitizer/report",
         "//sanitizer/shadow",
         "//sanitizer/stack",

@@ -32,9 +32,7 @@ std::optional<Address> first_undefined_byte(Range piece, const Primitive& type) 
 
 std::optional<Element> first_undefined_element(const Region& region) {
   const Primitive* uniform = region.type->uniform;
-  if ((uniform != nullptr && is_plain_bytes(*uniform)) || shadow().is_defined(region)) {
-    return std::nullopt;
-  }
+  if (uniform != nullptr && is_plain_bytes(*uniform)) return std::nullopt;
   std::optional<Address> byte;
   for_each_run(region, Grain::elements, [&](const Run& run) {
     if (is_plain_bytes(*run.element)) return true;

@@ -5,10 +5,10 @@
 
 #include "sanitizer/base/grow_only_map.h"
 #include "sanitizer/base/immortal.h"
-#include "sanitizer/base/sparse_array.h"
 #include "sanitizer/checks/bounds.h"
 #include "sanitizer/checks/definedness.h"
 #include "sanitizer/checks/describe.h"
+#include "sanitizer/checks/precedents.h"
 #include "sanitizer/declared/declared_check.h"
 #include "sanitizer/extent/extent_check.h"
 #include "sanitizer/heap/heap_index.h"
@@ -100,32 +100,16 @@ bool is_at_home(const Transfer& transfer, const Place& place) {
   return !transfer.is_displaced() || place.bytes.contains(transfer.buffer);
 }
 
-// Field by field: a copy of what was just written stalls the processor.
-void settle_in(Transfer& transfer, Range span, const Place& place) {
-  Placement& placement = transfer.placement;
-  placement.kind = is_known(place, span) ? Placement::Kind::single : Placement::Kind::foreign;
-  placement.storage = place.storage;
-  placement.span.begin = span.begin;
-  placement.span.end = span.end;
-  placement.place.begin = place.bytes.begin;
-  placement.place.end = place.bytes.end;
+void settle_in(Transfer& transfer, Range span, const Place& place, Placement::Kind kind) {
+  transfer.placement = {kind, place.storage, span, place.bytes};
 }
 
-bool place_quickly(Transfer& transfer, const Caller& caller) {
-  // Below these bounds the span's arithmetic cannot overflow.
-  constexpr Range modest{-(Offset{1} << 30), Offset{1} << 30};
-  const auto& [origin, count, type] = transfer.region;
-  if (!modest.contains(count) || !modest.contains(type->bounds.extent) ||
-      !modest.contains(type->size) || !modest.contains(type->true_span) ||
-      origin >> address_bits != 0) {
-    return false;
-  }
-  const Offset last = (count - 1) * type->bounds.extent;
-  const Range span{origin + type->true_span.begin + std::min<Offset>(last, 0),
-                   origin + type->true_span.end + std::max<Offset>(last, 0)};
-  const Place place = recent_place_of(span.begin, caller.stack_limit);
-  if (!is_sound(span, transfer.access, place) || !is_at_home(transfer, place)) return false;
-  settle_in(transfer, span, place);
+bool follows(const Precedent& precedent, std::uint64_t key, Transfer& transfer) {
+  const std::optional<Range> span = span_of(transfer.region);
+  if (!span || !precedent.covers(key, *span, transfer.region.count)) return false;
+  const Place place = precedent.place();
+  if (!is_at_home(transfer, place) || !shadow().is_clean(*span, place)) return false;
+  settle_in(transfer, *span, place, Placement::Kind::single);
   return true;
 }
 
@@ -137,7 +121,7 @@ bool place_exactly(Transfer& transfer, const Caller& caller) {
   return true;
 }
 
-[[gnu::noinline]] bool place_afresh(Transfer& transfer, const Caller& caller) {
+bool place_afresh(Transfer& transfer, const Caller& caller) {
   transfer.placement = {};
   const std::optional<Range> span = span_of(transfer.region);
   const auto place = span ? sound_place(*span, transfer.access, caller) : std::nullopt;
@@ -145,7 +129,8 @@ bool place_exactly(Transfer& transfer, const Caller& caller) {
     return heap::find(transfer.buffer) && place_exactly(transfer, caller);
   }
   if (!place || !is_at_home(transfer, *place)) return place_exactly(transfer, caller);
-  settle_in(transfer, *span, *place);
+  settle_in(transfer, *span, *place,
+            is_known(*place, *span) ? Placement::Kind::single : Placement::Kind::foreign);
   return true;
 }
 
@@ -183,22 +168,45 @@ DeclaredVerdict screen(const Transfer& transfer, const Caller& caller) {
   report(with_subject(std::move(finding), buffer, transfer), backtrace(caller.frame));
 }
 
+enum class Standing : std::uint8_t { sound, mismatched, out_of_reach };
+
+// Bounds and declared type.
+[[gnu::noinline]] Standing check_object(Transfer& transfer, const Caller& caller) {
+  if (!place_afresh(transfer, caller)) return Standing::out_of_reach;
+  // Only now: reading debug information maps files, perhaps where a freed buffer was.
+  const DeclaredVerdict declared = screen(transfer, caller);
+  const bool was_exact = transfer.placement.place.empty();
+  if (declared.outgrown_object && !was_exact && !place_exactly(transfer, caller))
+    return Standing::out_of_reach;
+  if (declared.is_suspect)
+    return check_declared_type(transfer, caller) ? Standing::mismatched : Standing::sound;
+  if (transfer.placement.kind == Placement::Kind::single) {
+    const std::uint64_t key = Precedent::key_of(transfer, caller);
+    Precedent::of(transfer, key).set(key, transfer.placement, declared);
+  }
+  return Standing::sound;
+}
+
+[[gnu::noinline]] void check_alignment(const Transfer& transfer, const Caller& caller) {
+  const auto element = first_misaligned_element(transfer.region);
+  if (element && is_new(Kind::misaligned_element, caller))
+    report_fact(MisalignedElement{*element}, transfer, caller);
+}
+
 void check_layout(const Transfer& transfer, const Caller& caller) {
   if (const Typemap* disputed = disputed_datatype(transfer))
     report_extent(*disputed, transfer, caller);
   const Region& region = transfer.region;
   const Alignment& alignment = region.type->alignment;
-  if (alignment.holds_at(region.origin) && alignment.survives(region.type->bounds.extent)) return;
-  if (const auto element = first_misaligned_element(transfer.region)) [[unlikely]] {
-    if (is_new(Kind::misaligned_element, caller)) {
-      report_fact(MisalignedElement{*element}, transfer, caller);
-    }
-  }
+  if (!alignment.holds_at(region.origin) || !alignment.survives(region.type->bounds.extent))
+    check_alignment(transfer, caller);
 }
 
-void check_definedness(const Transfer& transfer, const Caller& caller) {
+[[gnu::noinline]] void check_definedness(Transfer& transfer, const Caller& caller) {
   const bool is_sent = transfer.access == Access::read || transfer.is_updated;
-  if (!is_sent || transfer.role == Role::local || !is_new(Kind::uninitialized_send, caller)) return;
+  if (!is_sent || transfer.role == Role::local) return;
+  transfer.is_defined = shadow().is_defined(transfer.region);
+  if (transfer.is_defined || !is_new(Kind::uninitialized_send, caller)) return;
   if (const auto element = first_undefined_element(transfer.region)) {
     report_fact(UndefinedElement{*element}, transfer, caller);
   }
@@ -210,14 +218,16 @@ void report_overlap(Address byte, const Transfer& written, const Transfer& other
     report_fact(OverlapInCall{byte, &other}, written, caller);
 }
 
+[[gnu::noinline]] void check_own_overlap(const Transfer& transfer, const Caller& caller) {
+  if (const auto byte = repeated_byte(transfer.region))
+    report_overlap(*byte, transfer, transfer, caller);
+}
+
 bool may_overlap(const Transfer& transfer) {
   return transfer.placement.is_known() && transfer.role != Role::argument;
 }
 
-// Whether they overlap.
-bool check_pair(Transfer& first, Transfer& second, const Caller& caller) {
-  if (first.access == Access::read && second.access == Access::read) return false;
-  if (!first.placement.span.overlaps(second.placement.span)) return false;
+[[gnu::noinline]] bool check_interleaved(Transfer& first, Transfer& second, const Caller& caller) {
   const std::optional<Address> byte = shared_byte(first.region, second.region);
   if (!byte) return false;
   first.is_contested = second.is_contested = true;
@@ -228,8 +238,15 @@ bool check_pair(Transfer& first, Transfer& second, const Caller& caller) {
   return true;
 }
 
+// Whether they overlap.
+bool check_pair(Transfer& first, Transfer& second, const Caller& caller) {
+  return (first.access == Access::write || second.access == Access::write) &&
+         first.placement.span.overlaps(second.placement.span) &&
+         check_interleaved(first, second, caller);
+}
+
 // A sweep in the order of addresses, for the many blocks of a v or w collective.
-void check_many(std::span<Transfer> transfers, const Caller& caller) {
+[[gnu::noinline]] void check_many(std::span<Transfer> transfers, const Caller& caller) {
   static constinit Lock lock;
   static Immortal<std::vector<Transfer*>> scratch;
   std::vector<Transfer*> sorted;
@@ -257,23 +274,19 @@ void check_many(std::span<Transfer> transfers, const Caller& caller) {
 
 }  // namespace
 
-void check_transfer(Transfer& transfer, const Caller& caller) {
-  if (!place_quickly(transfer, caller) && !place_afresh(transfer, caller)) return;
-  // Only now: reading debug information maps files, perhaps where a freed buffer was.
-  const DeclaredVerdict declared = screen(transfer, caller);
-  const bool was_exact = transfer.placement.place.empty();
-  if (declared.outgrown_object && !was_exact && !place_exactly(transfer, caller)) return;
-
-  const bool is_mismatched = declared.is_suspect && check_declared_type(transfer, caller);
-  if (transfer.role == Role::argument) return;
-  if (!is_mismatched) check_layout(transfer, caller);
+[[gnu::flatten]] void check_transfer(Transfer& transfer, const Caller& caller) {
+  const std::uint64_t key = Precedent::key_of(transfer, caller);
+  const Standing standing = follows(Precedent::of(transfer, key), key, transfer)
+                                ? Standing::sound
+                                : check_object(transfer, caller);
+  if (standing == Standing::out_of_reach || transfer.role == Role::argument) return;
+  transfer.is_defined = false;
+  if (standing == Standing::sound) check_layout(transfer, caller);
   if (!transfer.placement.is_known()) return;
-  if (transfer.access == Access::write && !transfer.region.is_contiguous()) {
-    if (const auto byte = repeated_byte(transfer.region))
-      report_overlap(*byte, transfer, transfer, caller);
-  }
+  if (transfer.access == Access::write && !transfer.region.is_contiguous())
+    check_own_overlap(transfer, caller);
   check_against_loans(transfer, caller);
-  if (!is_mismatched && !transfer.is_contested && shadow().tracks_definedness())
+  if (shadow().tracks_definedness() && standing == Standing::sound && !transfer.is_contested)
     check_definedness(transfer, caller);
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "sanitizer/debuginfo/variable.h"
+#include "sanitizer/declared/leeway.h"
 #include "sanitizer/report/finding.h"
 #include "sanitizer/transfer/transfer.h"
 
@@ -15,6 +16,9 @@ struct DeclaredVerdict {
   std::optional<Range> outgrown_object;
   // The types disagree, so check_declaration() is worth its time.
   bool is_suspect = false;
+  // Transfers within this get the same verdict, while the stack pointer and the witnesses stay.
+  Leeway leeway;
+  Witnesses witnesses;
 };
 
 // The byte whose variable a transfer is held against: pass it to find_variable(), with the heap
@@ -23,7 +27,7 @@ inline Address anchor_of(const Transfer& transfer) {
   return transfer.region.origin + transfer.region.type->true_span.begin;
 }
 
-// The screen for the hot path: once it has seen a site, it neither locks nor allocates.
+// Once it has seen a site, this neither locks nor allocates.
 // `heap_block` is the block that holds the transfer's anchor, if one does.
 DeclaredVerdict screen_declaration(const Transfer& transfer, const Caller& caller,
                                    const std::optional<Range>& heap_block);

@@ -1,7 +1,6 @@
-// The hot path of the declared checks: two look-ups in what earlier calls have found.
+// The quick part of the declared checks: two look-ups in what earlier calls have found.
 
-#include <limits>
-
+#include "sanitizer/base/per_thread.h"
 #include "sanitizer/declared/declared_check.h"
 #include "sanitizer/declared/disagreement.h"
 #include "sanitizer/declared/site_memo.h"
@@ -17,6 +16,7 @@ using Area = Position::Area;
 constexpr Offset far = Offset{1} << 60;
 constexpr Range everywhere{-far, far};
 constexpr int max_context_depth = 3;
+static_assert(max_context_depth + 2 <= Witnesses::most);
 constexpr std::uint32_t max_children = 1024;
 // A context that keeps meeting new variables is sampled, so that it cannot slow a loop down.
 constexpr std::uint32_t free_searches = 256;
@@ -34,7 +34,10 @@ std::uint64_t key_of(const Transfer& transfer, const Caller& caller) {
 class Screen {
  public:
   Screen(const Transfer& transfer, const Caller& caller, const std::optional<Range>& heap_block)
-      : transfer_(transfer), caller_(caller), heap_block_(heap_block), memo_(site_memo()) {
+      : transfer_(transfer),
+        caller_(caller),
+        heap_block_(heap_block),
+        memo_(PerThread<SiteMemo>::get()) {
     const Address stack_pointer = caller.frame.stack_pointer;
     const Range stack = thread_stack();
     stack_size_ = stack.contains(stack_pointer) ? stack.end - stack_pointer : 0;
@@ -48,40 +51,56 @@ class Screen {
   }
 
   void run(Range span, DeclaredVerdict& verdict) {
-    Context* context = deepest_context();
-    const Sighting* sighting = context != nullptr ? matching_sighting(*context) : nullptr;
-    if (sighting == nullptr && (sighting = search(context)) == nullptr) return;
+    Context* context = deepest_context(&verdict.witnesses);
+    const Sighting* known = context != nullptr ? matching_sighting(*context) : nullptr;
+    const Sighting* sighting = known != nullptr ? known : search(context);
+    if (sighting == nullptr) return;
 
     const Address base = anchor_of(transfer_) - position_.offset;
-    verdict.is_suspect = sighting->variable != nullptr && is_suspect(*sighting, span, base);
-    if (sighting->has_object && !sighting->object.shifted(base).contains(span)) [[unlikely]]
-      verdict.outgrown_object = sighting->object.shifted(base);
+    Leeway leeway{everywhere};
+    if (sighting->variable != nullptr) {
+      // A clearance has the addresses as they were during the search.
+      const Offset shift = sighting->base - (sighting->is_floating ? anchor_of(transfer_) : base);
+      const Clearance& clearance = clearance_for(*sighting, span.shifted(shift), shift);
+      verdict.is_suspect = clearance.is_suspect;
+      leeway = clearance.leeway.shifted(-shift);
+    }
+    Range limits = sighting->offsets;
+    if (sighting->has_object) {
+      limits = limits.intersection(sighting->object);
+      if (!sighting->object.shifted(base).contains(span))
+        verdict.outgrown_object = sighting->object.shifted(base);
+    }
+    // A search may have added a context, whose witness is not among those.
+    if (known == nullptr || sighting->is_floating) return;
+    if (sighting->witness_offset != 0) stack_word(sighting->witness_offset, &verdict.witnesses);
+    verdict.leeway = leeway.within(limits.shifted(base));
   }
 
  private:
-  bool is_suspect(const Sighting& seen, Range span, Address base) {
-    // From here on, addresses are as they were during the search.
-    const Offset shift = seen.base - (seen.is_floating ? anchor_of(transfer_) : base);
+  const Clearance& clearance_for(const Sighting& seen, Range span, Offset shift) {
     const std::uint64_t typemap = transfer_.region.type->id;
     Clearance& clearance = memo_.clearances[spread(mix(seen.serial, static_cast<Address>(typemap)),
                                                    SiteMemo::clearance_bits)];
     if (clearance.serial != seen.serial || clearance.typemap != typemap ||
-        !clearance.covers(span.shifted(shift), transfer_.region.count)) [[unlikely]]
-      clearance = compare(seen, span.shifted(shift), shift);
-    return clearance.is_suspect;
+        !clearance.leeway.covers(span, transfer_.region.count)) [[unlikely]]
+      clearance = compare(seen, span, shift);
+    return clearance;
   }
 
   // 0 if that is not on the stack.
-  Address stack_word(Offset offset) const {
-    return offset + Offset{sizeof(Address)} <= stack_size_
-               ? load_word(caller_.frame.stack_pointer + offset)
-               : 0;
+  Address stack_word(Offset offset, Witnesses* witnesses = nullptr) const {
+    if (offset + Offset{sizeof(Address)} > stack_size_) return 0;
+    if (witnesses != nullptr) witnesses->add(caller_.frame.stack_pointer + offset);
+    return load_word(caller_.frame.stack_pointer + offset);
   }
 
-  [[gnu::always_inline]] Context* deepest_context() const {
+  Context* deepest_context(Witnesses* witnesses = nullptr) const {
     Context* context = memo_.contexts.find(key_of(transfer_, caller_));
-    while (context != nullptr && context->next_caller != 0) {
-      Context* child = memo_.contexts.find(mix(context->key, stack_word(context->next_caller)));
+    for (int depth = 0;
+         depth < max_context_depth && context != nullptr && context->next_caller != 0; ++depth) {
+      Context* child =
+          memo_.contexts.find(mix(context->key, stack_word(context->next_caller, witnesses)));
       if (child == nullptr) break;
       context = child;
     }
@@ -188,22 +207,21 @@ class Screen {
     then.region.origin += shift;
     then.buffer += shift;
     const Typemap& type = *then.region.type;
-    Clearance clearance{sighting.serial, type.id, span, 1, 0, then.region.count};
+    // Good for this very span only, unless more can be proven.
+    Clearance clearance{sighting.serial, type.id, {span, span.size(), 0, then.region.count}};
     if (find_disagreement(then, variable)) {
-      clearance.array = everywhere;
-      clearance.max_count = std::numeric_limits<Count>::max();
+      clearance.leeway = {everywhere};
       Context* context = deepest_context();
       clearance.is_suspect = context != nullptr && may_search(*context) && is_confirmed();
       return clearance;
     }
-    clearance.period = span.size();  // Good for this very span only, unless more can be proven.
     if (!variable.bytes.contains(span)) return clearance;
     const DeclaredArray array = DeclaredArray{variable.element, variable.bytes}.narrowed_to(span);
     const Count copies = agreeing_copies(type, then.region.origin, array);
     if (copies < then.region.count) return clearance;
     const Offset size = array.element->size;
-    return {sighting.serial, type.id, array.bytes, size, (span.begin - array.bytes.begin) % size,
-            copies};
+    clearance.leeway = {array.bytes, size, (span.begin - array.bytes.begin) % size, copies};
+    return clearance;
   }
 
   const Transfer& transfer_;
@@ -218,18 +236,9 @@ class Screen {
 
 DeclaredVerdict screen_declaration(const Transfer& transfer, const Caller& caller,
                                    const std::optional<Range>& heap_block) {
-  const Region& region = transfer.region;
-  const Typemap& type = *region.type;
-  // Copying a std::optional just after writing it stalls the processor, so there are none here.
   DeclaredVerdict verdict;
-  Offset last = 0;
-  if (!__builtin_mul_overflow(region.count - 1, type.bounds.extent, &last) &&
-      everywhere.contains(last) && everywhere.contains(type.true_span) &&
-      everywhere.contains(region.origin)) {
-    const Range span{type.true_span.begin + std::min<Offset>(last, 0),
-                     type.true_span.end + std::max<Offset>(last, 0)};
-    Screen(transfer, caller, heap_block).run(span.shifted(region.origin), verdict);
-  }
+  const std::optional<Range> span = span_of(transfer.region);
+  if (span && everywhere.contains(*span)) Screen(transfer, caller, heap_block).run(*span, verdict);
   return verdict;
 }
 

@@ -5,6 +5,7 @@
 
 #include "sanitizer/base/grow_only_map.h"
 #include "sanitizer/debuginfo/variable.h"
+#include "sanitizer/declared/leeway.h"
 
 // What one thread remembers of its searches for variables. It only ever decides whether to look
 // again: no report rests on it.
@@ -53,19 +54,8 @@ struct Context {
 struct Clearance {
   std::uint64_t serial = 0;
   std::uint64_t typemap = 0;
-  Range array;  // They lie in here, at `phase` modulo `period` from its start.
-  Offset period = 1;
-  Offset phase = 0;
-  Count max_count = 0;
+  Leeway leeway;
   bool is_suspect = false;
-
-  bool covers(Range span, Count count) const {
-    if (!array.contains(span) || count > max_count) return false;
-    const Offset offset = span.begin - array.begin;
-    // Division takes as long as all the rest.
-    if ((period & (period - 1)) == 0) return (offset & (period - 1)) == phase;
-    return offset == phase || offset % period == phase;
-  }
 };
 
 struct SiteMemo {
@@ -74,16 +64,6 @@ struct SiteMemo {
   GrowOnlyMap<Context> contexts;
   std::array<Clearance, std::size_t{1} << clearance_bits> clearances;
   std::uint64_t last_serial = 0;
-  SiteMemo* next_unused = nullptr;
 };
-
-[[gnu::tls_model("initial-exec")]] inline thread_local SiteMemo* memo_of_thread = nullptr;
-
-// Takes over the memo of a thread that has ended, if there is one.
-SiteMemo& acquire_site_memo();
-
-inline SiteMemo& site_memo() {
-  return memo_of_thread != nullptr ? *memo_of_thread : acquire_site_memo();
-}
 
 }  // namespace mpisan

@@ -31,6 +31,8 @@ struct Terms {
 
   int root = none;
   int is_in_place = none;
+
+  bool operator==(const Terms&) const = default;
 };
 
 // Whether two descriptions are of one function, be it in its large-count form.

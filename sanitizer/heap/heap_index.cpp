@@ -95,6 +95,10 @@ class Level {
     return holds(block) ? site_numbers.site_of(entries_.find(cell_of(block.begin))->site) : Site{};
   }
 
+  Address word_of(Range block) const {
+    return address_of(entries_.find(cell_of(block.begin))) & -Offset{sizeof(Address)};
+  }
+
   void mark_lent(Range block) {
     Entry* entry = entries_.find(cell_of(block.begin));
     if (entry != nullptr && (entry->geometry.load(relaxed) & (live | lent)) == live) {
@@ -214,6 +218,10 @@ std::optional<Range> find_just_before(Address address) {
   if (!blocks_have_headers) return std::nullopt;
   const auto block = find(address - 1);
   return block ? block : find(address - header_size);
+}
+
+Address word_of(Range block) {
+  return with_level(block, [&](auto& level) { return level.word_of(block); });
 }
 
 Site allocated_at(Range block) {

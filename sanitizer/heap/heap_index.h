@@ -27,6 +27,9 @@ std::optional<Range> find(Address address);
 // Empty on a miss, since an optional would not be returned in registers.
 Range find_recent(Address address);
 
+// The address of a word that changes if this live block is freed or resized.
+Address word_of(Range block);
+
 // The block that ends just before `address`, if no other block can lie there.
 std::optional<Range> find_just_before(Address address);
 

@@ -10,6 +10,7 @@
 #include "sanitizer/base/lock.h"
 #include "sanitizer/base/next_symbol.h"
 #include "sanitizer/interposers/allocator.h"
+#include "sanitizer/interposers/private_heap.h"
 #include "sanitizer/shadow/shadow.h"
 
 namespace mpisan {
@@ -27,6 +28,7 @@ void finish_thread(void* value) {
   if (value == &live_program_threads) --live_program_threads;
   this_thread.calls_mpi = false;
   release_held_blocks();
+  release_spare_blocks();
   if (this_thread.depth > 0) shadow().unmute();  // Valgrind warns of a thread that ends muted.
 }
 

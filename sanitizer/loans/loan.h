@@ -40,8 +40,9 @@ struct Loan
   OwningFrame frame;
   std::uint64_t checksum = 0;
   std::unique_ptr<TagRecord> tag;
-  Loan* next = nullptr;      // Of the same operation.
-  std::uint32_t pieces = 1;  // Equal parts that were lent one by one, each with its checksum.
+  Loan* next = nullptr;          // Of the same operation.
+  std::uint32_t pieces = 1;      // Equal parts that were lent one by one, each with its checksum.
+  std::int32_t unsorted_at = 0;  // For the index.
   bool is_on_stack = false;
   bool is_tagged = false;
   bool was_violated = false;  // And reported, so its checksum need not be.

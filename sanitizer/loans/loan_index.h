@@ -3,47 +3,55 @@
 #include <array>
 #include <bit>
 #include <boost/intrusive/set.hpp>
+#include <vector>
 
 #include "sanitizer/loans/loan.h"
 
 namespace mpisan {
 
 // Loans by their spans. Those of like length share a tree ordered by start, so that a search need
-// look back only by that length: O(log n) for each length in use, without allocating.
+// look back only by that length: O(log n) for each length in use. They are sorted only once a
+// search falls among many of them, which it never does in a loop that steps through an array.
 class LoanIndex {
  public:
-  bool empty() const { return classes_in_use_ == 0; }
-
   void add(Loan& loan) {
-    const int size_class = class_of(loan);
-    Tree& tree = trees_[size_class];
-    // Loans tend to come in ascending order, and the hint then makes this O(1).
-    tree.insert(tree.end(), loan);
-    classes_in_use_ |= 1U << size_class;
+    hull_ = hull_.empty()
+                ? loan.span
+                : Range{std::min(hull_.begin, loan.span.begin), std::max(hull_.end, loan.span.end)};
+    loan.unsorted_at = static_cast<std::int32_t>(unsorted_.size());
+    unsorted_.push_back(&loan);
   }
 
   void remove(Loan& loan) {
-    const int size_class = class_of(loan);
-    Tree& tree = trees_[size_class];
-    tree.erase(tree.iterator_to(loan));
-    if (tree.empty()) classes_in_use_ &= ~(1U << size_class);
+    if (loan.unsorted_at == sorted) {
+      remove_sorted(loan);
+    } else {
+      (unsorted_[loan.unsorted_at] = unsorted_.back())->unsorted_at = loan.unsorted_at;
+      unsorted_.pop_back();
+    }
+    if (unsorted_.empty() && classes_in_use_ == 0) hull_ = {};
   }
 
   void lengthen(Loan& loan, Address end) {
-    const bool changes_class = loan.span.begin + (Offset{1} << (2 * class_of(loan))) < end;
-    if (changes_class) remove(loan);
+    remove(loan);
     loan.span.end = end;
-    if (changes_class) add(loan);
+    add(loan);
   }
 
-  // The first loan whose span overlaps `bytes` and that `accept` returns true for.
+  bool may_overlap(Range bytes) const { return bytes.begin < hull_.end && hull_.begin < bytes.end; }
+
+  // A loan whose span overlaps `bytes` and that `accept` returns true for.
   template <class Predicate>
   Loan* find(Range bytes, const Predicate& accept) {
+    if (!may_overlap(bytes)) return nullptr;
+    if (unsorted_.size() > most_scanned) sort();
+    for (Loan* loan : unsorted_) {
+      if (loan->span.overlaps(bytes) && accept(*loan)) return loan;
+    }
     for (unsigned classes = classes_in_use_; classes != 0; classes &= classes - 1) {
       const int size_class = std::countr_zero(classes);
       Tree& tree = trees_[size_class];
       const Address earliest = bytes.begin - (Offset{1} << (2 * size_class)) + 1;
-      if (tree.begin()->span.begin >= bytes.end || tree.rbegin()->span.begin < earliest) continue;
       for (auto loan = tree.lower_bound(earliest);
            loan != tree.end() && loan->span.begin < bytes.end; ++loan) {
         if (loan->span.end > bytes.begin && accept(*loan)) return &*loan;
@@ -60,14 +68,35 @@ class LoanIndex {
   using Tree = boost::intrusive::multiset<Loan, boost::intrusive::key_of_value<StartOf>,
                                           boost::intrusive::constant_time_size<false>>;
 
+  static constexpr std::size_t most_scanned = 16;
+  static constexpr std::int32_t sorted = -1;
+
   // Class k holds spans of up to 4^k bytes.
   static int class_of(const Loan& loan) {
     return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(loan.span.size() - 1)) + 1) /
            2;
   }
 
-  std::array<Tree, 32> trees_;
+  [[gnu::noinline]] void sort() {
+    for (Loan* loan : unsorted_) {
+      loan->unsorted_at = sorted;
+      Tree& tree = trees_[class_of(*loan)];
+      tree.insert(tree.end(), *loan);
+      classes_in_use_ |= 1U << class_of(*loan);
+    }
+    unsorted_.clear();
+  }
+
+  [[gnu::noinline]] void remove_sorted(Loan& loan) {
+    Tree& tree = trees_[class_of(loan)];
+    tree.erase(tree.iterator_to(loan));
+    if (tree.empty()) classes_in_use_ &= ~(1U << class_of(loan));
+  }
+
+  Range hull_;  // Of all loans since the index was last empty.
+  std::vector<Loan*> unsorted_;
   unsigned classes_in_use_ = 0;
+  std::array<Tree, 32> trees_;
 };
 
 }  // namespace mpisan

@@ -1,7 +1,5 @@
 #include "sanitizer/loans/loans.h"
 
-#include <limits>
-
 #include "sanitizer/base/lock.h"
 #include "sanitizer/base/pool.h"
 #include "sanitizer/debuginfo/symbolizer.h"
@@ -28,13 +26,6 @@ struct Ledger {
   Pool<Loan> pool;
   std::array<LoanIndex, 3> by_use;  // Apart, so that many sends of one buffer never meet.
 
-  std::atomic<Count> open_loans{0};  // Changed under the lock, and read without.
-
-  void enter(Loan& loan) {
-    index(loan.terms.use).add(loan);
-    open_loans.store(open_loans.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
-  }
-
   LoanIndex& index(Use use) { return by_use[static_cast<std::size_t>(use)]; }
 
   template <class Predicate>
@@ -49,16 +40,12 @@ struct Ledger {
     if (loan.is_void) return;
     loan.is_void = true;
     index(loan.terms.use).remove(loan);
-    open_loans.store(open_loans.load(std::memory_order_relaxed) - 1, std::memory_order_relaxed);
     if (loan.is_tagged) shadow().untag(loan.terms.region, loan.access(), loan.tag.get(), is_live);
   }
 };
 
 // Built by start_loans(), which may run before this file's own initialisers would.
 constinit Ledger* ledger = nullptr;
-
-// No variable that this thread has lent lies lower on its stack.
-constinit thread_local Address lowest_lent_variable = std::numeric_limits<Address>::max();
 
 bool touches(const Loan& loan, Range bytes) {
   return loan.terms.region.is_contiguous() || first_element_touching(loan.terms.region, bytes);
@@ -170,13 +157,8 @@ bool judge_free(Range block, const Frame& frame, bool can_keep) {
   return true;
 }
 
-void mark_heap_blocks(const Transfer& transfer) {
-  const Placement& placement = transfer.placement;
-  if (placement.kind == Placement::Kind::single) {
-    if (placement.storage == Storage::heap) heap::mark_lent(placement.place);
-    return;
-  }
-  for_each_explicit_part(transfer.region, [](const Part& part) {
+[[gnu::noinline]] void mark_heap_blocks(const Region& region) {
+  for_each_explicit_part(region, [](const Part& part) {
     const auto block = heap::find(part.span.begin);
     if (part.can_split && !(block && block->contains(part.span))) return Verdict::split;
     if (block) heap::mark_lent(*block);
@@ -184,33 +166,37 @@ void mark_heap_blocks(const Transfer& transfer) {
   });
 }
 
-Loan* open_loan(const Transfer& transfer, const Caller& caller, Use use) {
+[[gnu::flatten]] Loan* open_loan(const Transfer& transfer, const Caller& caller, Use use) {
   const Placement& placement = transfer.placement;
+  const bool is_single = placement.kind == Placement::Kind::single;
   const bool is_on_stack =
-      placement.kind == Placement::Kind::single &&
-      (placement.storage == Storage::stack || placement.storage == Storage::mapped);
+      is_single && (placement.storage == Storage::stack || placement.storage == Storage::mapped);
   const OwningFrame frame =
       is_on_stack ? owning_frame(placement.span.begin, caller.frame) : OwningFrame{};
   if (frame.top != 0) lowest_lent_variable = std::min(lowest_lent_variable, placement.span.begin);
-  mark_heap_blocks(transfer);
+  if (!is_single) mark_heap_blocks(transfer.region);
+  if (is_single && placement.storage == Storage::heap) heap::mark_lent(placement.place);
   const std::uint64_t sum = use == Use::read ? checksum(transfer.region) : 0;
 
   const Guard guard(ledger->lock);
   Loan& loan = *ledger->pool.make();
-  loan.terms = {transfer.region,
-                transfer.region.type->shared_from_this(),
-                caller.origin(),
-                transfer.argument,
-                use,
-                transfer.role != Transfer::Role::argument};
+  loan.terms.region = transfer.region;
+  loan.terms.typemap = hold(transfer.region.type);
+  loan.terms.origin = caller.origin();
+  loan.terms.argument = transfer.argument;
+  loan.terms.use = use;
+  loan.terms.is_data = transfer.role != Transfer::Role::argument;
   loan.span = placement.span;
   loan.frame = frame;
   loan.checksum = sum;
   loan.is_on_stack = is_on_stack;
   // Bytes that two receives claim have been reported, and memcheck could not restore them twice.
   loan.is_tagged = use != Use::kept && !transfer.is_contested;
-  ledger->enter(loan);
-  if (loan.is_tagged) loan.tag = shadow().tag(transfer.region, loan.access(), caller.function);
+  ledger->index(use).add(loan);
+  if (loan.is_tagged) {
+    const Range object = is_single && !is_on_stack ? placement.place : placement.span;
+    loan.tag = shadow().tag(transfer.region, loan.access(), object);
+  }
   return &loan;
 }
 
@@ -223,17 +209,63 @@ void close_loans(Loan* loan) {
 }
 
 bool needs_checksum(const Loan& loan) {
+  if (loan.terms.use != Use::read) return false;
   const Guard guard(ledger->lock);
-  return loan.terms.use == Use::read && loan.is_tagged && !loan.is_void && !loan.was_violated;
+  return loan.is_tagged && !loan.is_void && !loan.was_violated;
 }
 
 std::uint64_t checksum_now(const Loan& loan) {
+  if (loan.pieces == 1) return checksum(loan.terms.region);
   Region piece = loan.terms.region;
   piece.count /= loan.pieces;
   std::uint64_t sum = 0;
   for (std::uint32_t left = loan.pieces; left > 0; --left, piece.origin += piece.size())
     sum = 3 * sum + checksum(piece);
   return sum;
+}
+
+[[gnu::cold, gnu::noinline]] void report_change(const Loan& loan, const Caller& caller) {
+  if (!was_reported(Kind::pending_buffer_access, caller.frame.site))
+    report(describe(ChangedLoan{loan.terms, caller.function}, caller.frame),
+           backtrace(caller.frame));
+}
+
+[[gnu::noinline]] void check_scope_of(Loan& loan, const Caller& caller) {
+  if (!has_left_frame(loan, caller.frame) && !has_left_block(loan)) return;
+  report_logged_accesses(caller.frame);
+  const auto gone = withdraw_gone(loan.span, [&](const Loan& each) { return &each == &loan; });
+  if (gone) report_out_of_scope(*gone, caller.frame.site);
+}
+
+[[gnu::noinline]] void check_among_loans(Transfer& transfer, const Caller& caller) {
+  std::optional<OverlapWithLoan> found;
+  {
+    // Past this many loans whose spans interleave with the transfer's, we say nothing.
+    Count budget = 256;
+    const auto shares_byte = [&](Loan& loan) {
+      if (const auto byte = shared_byte(loan.terms.region, transfer.region)) {
+        loan.was_violated = true;
+        found = {loan.terms, *byte};
+      }
+      return found || --budget <= 0;
+    };
+    const Guard guard(ledger->lock);
+    ledger->index(Use::written).find(transfer.placement.span, shares_byte);
+    if (!found && transfer.access == Access::write) {
+      ledger->index(Use::read).find(transfer.placement.span, shares_byte);
+    }
+  }
+  transfer.is_contested = found.has_value();
+  if (!found) [[likely]]
+    return;
+  const auto gone = withdraw_gone(transfer.placement.span, [&](const Loan& loan) {
+    return has_left_frame(loan, caller.frame);
+  });
+  if (gone) {
+    report_out_of_scope(*gone, caller.frame.site);
+  } else if (!was_reported(Kind::buffer_overlap, caller.frame.site)) {
+    report(describe(*found, transfer, caller), backtrace(caller.frame));
+  }
 }
 
 // Whether the loan now covers the transfer too.
@@ -287,23 +319,15 @@ void Loans::join(Loans&& other) {
 
 void Loans::check_scope(const Caller& caller) {
   for (Loan* loan = first_; loan != nullptr; loan = loan->next) {
-    if (!loan->is_on_stack || !(has_left_frame(*loan, caller.frame) || has_left_block(*loan)))
-      continue;
-    report_logged_accesses(caller.frame);
-    const auto gone = withdraw_gone(loan->span, [&](const Loan& each) { return &each == loan; });
-    if (gone) report_out_of_scope(*gone, caller.frame.site);
+    if (loan->is_on_stack) check_scope_of(*loan, caller);
   }
 }
 
-void Loans::end(const Caller& caller) {
-  if (first_ == nullptr) return;
+[[gnu::flatten]] void Loans::check_and_close(const Caller& caller) {
   report_logged_accesses(caller.frame);
   for (const Loan* loan = first_; loan != nullptr; loan = loan->next) {
-    if (needs_checksum(*loan) && checksum_now(*loan) != loan->checksum &&
-        !was_reported(Kind::pending_buffer_access, caller.frame.site)) [[unlikely]] {
-      report(describe(ChangedLoan{loan->terms, caller.function}, caller.frame),
-             backtrace(caller.frame));
-    }
+    if (needs_checksum(*loan) && checksum_now(*loan) != loan->checksum) [[unlikely]]
+      report_change(*loan, caller);
   }
   close_loans(std::exchange(first_, nullptr));
 }
@@ -315,40 +339,20 @@ void Loans::abandon() {
 
 void check_against_loans(Transfer& transfer, const Caller& caller) {
   transfer.is_contested = false;
-  if (ledger->open_loans.load(std::memory_order_relaxed) == 0) return;
-  std::optional<OverlapWithLoan> found;
   {
-    // Past this many loans whose spans interleave with the transfer's, we say nothing.
-    Count budget = 256;
-    const auto shares_byte = [&](Loan& loan) {
-      if (const auto byte = shared_byte(loan.terms.region, transfer.region)) {
-        loan.was_violated = true;
-        found = {loan.terms, *byte};
-      }
-      return found || --budget <= 0;
-    };
+    const Range span = transfer.placement.span;
     const Guard guard(ledger->lock);
-    ledger->index(Use::written).find(transfer.placement.span, shares_byte);
-    if (!found && transfer.access == Access::write) {
-      ledger->index(Use::read).find(transfer.placement.span, shares_byte);
+    if (!ledger->index(Use::written).may_overlap(span) &&
+        (transfer.access == Access::read || !ledger->index(Use::read).may_overlap(span))) {
+      return;
     }
   }
-  transfer.is_contested = found.has_value();
-  if (!found) [[likely]]
-    return;
-  const auto gone = withdraw_gone(transfer.placement.span, [&](const Loan& loan) {
-    return has_left_frame(loan, caller.frame);
-  });
-  if (gone) {
-    report_out_of_scope(*gone, caller.frame.site);
-  } else if (!was_reported(Kind::buffer_overlap, caller.frame.site)) {
-    report(describe(*found, transfer, caller), backtrace(caller.frame));
-  }
+  check_among_loans(transfer, caller);
 }
 
-void check_returned_frames(const Caller& caller) {
+void report_returned_frames(const Caller& caller) {
   const Address stack_pointer = caller.frame.stack_pointer;
-  if (stack_pointer <= lowest_lent_variable || !thread_stack().contains(stack_pointer)) return;
+  if (!thread_stack().contains(stack_pointer)) return;
   const Range returned{std::exchange(lowest_lent_variable, stack_pointer), stack_pointer};
   report_logged_accesses(caller.frame);
   const auto gone =

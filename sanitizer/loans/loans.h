@@ -44,12 +44,16 @@ class Loans {
   void check_scope(const Caller& caller);
 
   // The operation has completed: reports a changed send buffer, and gives the memory back.
-  void end(const Caller& caller);
+  void end(const Caller& caller) {
+    if (first_ != nullptr) check_and_close(caller);
+  }
 
   // Gives the memory back unchecked, for an operation whose end cannot be seen.
   void abandon();
 
  private:
+  void check_and_close(const Caller& caller);
+
   Loan* first_ = nullptr;
 };
 
@@ -57,8 +61,16 @@ class Loans {
 // it as contested.
 void check_against_loans(Transfer& transfer, const Caller& caller);
 
+// No variable that this thread has lent lies lower on its stack.
+inline constinit thread_local Address lowest_lent_variable = INT64_MAX;
+
+void report_returned_frames(const Caller& caller);
+
 // Reports lent variables of functions that have plainly returned. O(1) if there are none.
-void check_returned_frames(const Caller& caller);
+inline void check_returned_frames(const Caller& caller) {
+  if (caller.frame.stack_pointer > lowest_lent_variable) [[unlikely]]
+    report_returned_frames(caller);
+}
 
 // Reports the accesses that the shadow back end has only logged so far.
 void report_logged_accesses(const Frame& frame);

@@ -41,18 +41,13 @@ bool is_own_stack(const Mapping& mapping) { return mapping.bytes.contains(thread
 
 }  // namespace
 
-Place recent_place_of(Address address, Address stack_limit) {
-  const Range stack = thread_stack();
-  if (stack.contains(stack_limit) && Range{stack_limit, stack.end}.contains(address)) {
-    return {{stack_limit, stack.end}, Storage::stack};
-  }
-  if (const Mapping* segment = find_recent_global(address)) return place_in(*segment);
-  return {heap::find_recent(address), Storage::heap};
-}
-
 std::optional<Place> place_of(Address address, Address stack_limit) {
-  if (const Place place = recent_place_of(address, stack_limit); !place.bytes.empty()) return place;
   const Range stack = thread_stack();
+  if (stack.contains(stack_limit) && Range{stack_limit, stack.end}.contains(address))
+    return Place{{stack_limit, stack.end}, Storage::stack};
+  if (const Mapping* segment = find_recent_global(address)) return place_in(*segment);
+  if (const Range block = heap::find_recent(address); !block.empty())
+    return Place{block, Storage::heap};
   return search(address, stack.contains(address) && stack.contains(stack_limit));
 }
 

@@ -41,10 +41,6 @@ struct Fault {
 // why_no_place() tells more. The live stack ends at `stack_limit`.
 std::optional<Place> place_of(Address address, Address stack_limit);
 
-// The same among the live stack and what this thread has met lately, in a few nanoseconds. A miss
-// has no bytes.
-Place recent_place_of(Address address, Address stack_limit);
-
 Fault why_no_place(Address address);
 
 }  // namespace mpisan

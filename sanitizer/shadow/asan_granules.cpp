@@ -30,9 +30,11 @@ std::uint8_t untagged(std::uint8_t value) { return is_tag(value) ? value & tag_l
 // For each granule with `tag_shared`, its tags beyond the first.
 constinit SparseArray<std::uint32_t, address_bits - granule_bits> extra_tags;
 
+std::uint8_t tag_for(Access access) { return access == Access::write ? tag | tag_receive : tag; }
+
 void add_tag(Address granule, std::uint8_t new_tag) {
   const std::uint8_t value = value_of(granule);
-  if (value < granule_size) {
+  if (value < granule_size) [[likely]] {
     value_of(granule) = value | new_tag;
   } else if (std::uint32_t* extra = is_tag(value) ? extra_tags.find_or_make(granule) : nullptr) {
     *extra = (value & tag_shared) != 0 ? *extra + 1 : 1;
@@ -43,11 +45,20 @@ void add_tag(Address granule, std::uint8_t new_tag) {
 void remove_tag(Address granule) {
   const std::uint8_t value = value_of(granule);
   if (!is_tag(value)) return;
-  if ((value & tag_shared) == 0) {
-    value_of(granule) = untagged(value);
+  if ((value & tag_shared) == 0) [[likely]] {
+    value_of(granule) = value & tag_length;
   } else if (--*extra_tags.find(granule) == 0) {
     value_of(granule) = value & ~tag_shared;
   }
+}
+
+// Visits the granules of a column's or a face's pieces in one tight loop. False for other runs.
+bool for_each_lone_granule(const Run& run, const auto& visit) {
+  if (run.stride % granule_size != 0 || granules_of(run.piece(0)).size() != 1) return false;
+  Address granule = run.begin >> granule_bits;
+  const Offset step = run.stride >> granule_bits;
+  for (Count left = run.repeats; left > 0; --left, granule += step) visit(granule);
+  return true;
 }
 
 }  // namespace
@@ -94,7 +105,7 @@ Scan scan(Range bytes) {
 }
 
 void add_tag(Range bytes, Access access) {
-  const std::uint8_t new_tag = access == Access::write ? tag | tag_receive : tag;
+  const std::uint8_t new_tag = tag_for(access);
   const Range granules = granules_of(bytes);
   for (Address granule = granules.begin; granule < granules.end;) {
     if (granule + word_size <= granules.end && word_at(granule) == 0) {
@@ -117,6 +128,17 @@ void remove_tag(Range bytes) {
       remove_tag(granule++);
     }
   }
+}
+
+[[gnu::flatten]] void add_tag(const Run& run, Access access) {
+  const std::uint8_t new_tag = tag_for(access);
+  if (for_each_lone_granule(run, [&](Address granule) { add_tag(granule, new_tag); })) return;
+  for (Count index = 0; index < run.repeats; ++index) add_tag(run.piece(index), access);
+}
+
+[[gnu::flatten]] void remove_tag(const Run& run) {
+  if (for_each_lone_granule(run, [](Address granule) { remove_tag(granule); })) return;
+  for (Count index = 0; index < run.repeats; ++index) remove_tag(run.piece(index));
 }
 
 void drop_tags(Address address) { value_of(address >> granule_bits) = untagged_value(address); }

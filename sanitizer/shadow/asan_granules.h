@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "sanitizer/base/address.h"
+#include "sanitizer/typemap/walk.h"
 
 // ASan's shadow bytes, read and written directly. Each stands for a granule of eight bytes.
 namespace mpisan::asan {
@@ -25,6 +25,8 @@ Scan scan(Range bytes);
 // written over a tag meanwhile stays, so that it still finds a later use-after-free.
 void add_tag(Range bytes, Access access);
 void remove_tag(Range bytes);
+void add_tag(const Run& run, Access access);
+void remove_tag(const Run& run);
 
 // Drops all tags of one granule, so that ASan can describe an error there.
 void drop_tags(Address address);

@@ -186,18 +186,23 @@ class AsanShadow final : public Shadow {
                                                                  nullptr, nullptr) != nullptr;
   }
 
-  std::unique_ptr<TagRecord> tag(const Region& region, Access access,
-                                 const char* /*function*/) override {
+  std::unique_ptr<TagRecord> tag(const Region& region, Access access, Range /*object*/) override {
     if (!can_tag()) return nullptr;
     count_loans(1);
-    for_each_piece(region, [&](Range piece) { asan::add_tag(piece, access); });
+    for_each_run(region, Grain::bytes, [&](const Run& run) {
+      asan::add_tag(run, access);
+      return true;
+    });
     return nullptr;
   }
 
   void untag(const Region& region, Access /*access*/, TagRecord* /*record*/,
              bool /*is_live*/) override {
     if (!can_tag()) return;
-    for_each_piece(region, [](Range piece) { asan::remove_tag(piece); });
+    for_each_run(region, Grain::bytes, [](const Run& run) {
+      asan::remove_tag(run);
+      return true;
+    });
     count_loans(-1);
   }
 

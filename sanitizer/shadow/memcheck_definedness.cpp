@@ -5,13 +5,12 @@
 #include <array>
 
 #include "sanitizer/transfer/plain_types.h"
-#include "sanitizer/typemap/walk.h"
+#include "sanitizer/transfer/transfer.h"
+#include "sanitizer/typemap/words.h"
 
 namespace mpisan::memcheck {
 namespace {
 
-using Word [[gnu::may_alias, gnu::aligned(1)]] = std::uint64_t;
-using HalfWord [[gnu::may_alias, gnu::aligned(1)]] = std::uint32_t;
 constexpr Word all_bits = ~Word{0};
 constexpr Offset chunk_size = 4096;
 
@@ -19,35 +18,6 @@ Word undefined_bits(Word value) {
   Word bits = 0;
   (void)VALGRIND_GET_VBITS(&value, &bits, sizeof value);
   return bits;
-}
-
-// Gives `take` each of the run's bytes in some word, whose other bytes are the run's too.
-template <class Take>
-void for_each_word(const Run& run, const Take& take) {
-  Address begin = run.begin;
-  for (Count left = run.repeats; left > 0; --left, begin += run.stride) {
-    const Address end = begin + run.length;
-    if (run.length >= 8) {
-      Address at = begin;
-      for (; at + 32 < end; at += 32) {
-        const Word* words = pointer_to<Word>(at);
-        take(words[0]);
-        take(words[1]);
-        take(words[2]);
-        take(words[3]);
-      }
-      for (; at + 8 < end; at += 8) take(*pointer_to<Word>(at));
-      take(*pointer_to<Word>(end - 8));
-    } else if (run.length >= 4) {
-      take(Word{*pointer_to<HalfWord>(begin)} << 32 | *pointer_to<HalfWord>(end - 4));
-    } else {
-      for (Address at = begin; at < end; ++at) {
-        Word word = *pointer_to<std::uint8_t>(at);
-        for (const int width : {8, 16, 32}) word |= word << width;
-        take(word);
-      }
-    }
-  }
 }
 
 // memcheck is exact for AND and OR: an undefined bit stays so until it meets a defined 0 or 1.
@@ -68,6 +38,17 @@ bool is_wholly_undefined(const Region& region) {
 
 Region region_of(Range bytes) { return {bytes.begin, bytes.size(), &plain_byte()}; }
 
+bool is_all_defined(const Region& region) {
+  Word fold = 0;
+  for_each_run(region, Grain::bytes, [&](const Run& run) {
+    Word local = fold;
+    for_each_word(run, [&](Word word) { local ^= word; });
+    fold = local;
+    return true;
+  });
+  return undefined_bits(fold) == 0;
+}
+
 template <class Visitor>
 void for_each_chunk(const Region& region, const Visitor& visit) {
   for_each_piece(region, [&](Range piece) {
@@ -80,14 +61,17 @@ void for_each_chunk(const Region& region, const Visitor& visit) {
 }  // namespace
 
 bool is_defined(const Region& region) {
-  Word fold = 0;
-  for_each_run(region, Grain::bytes, [&](const Run& run) {
-    Word local = fold;
-    for_each_word(run, [&](Word word) { local ^= word; });
-    fold = local;
-    return true;
-  });
-  return undefined_bits(fold) == 0;
+  // Short blocks take more to visit than their gaps take to read, and those are mostly defined too.
+  constexpr Offset most_gap_per_block = 128;
+  const Typemap& type = *region.type;
+  if (type.shape == Typemap::Shape::listed && !type.has_explicit_parts) {
+    const Range span = *span_of(region);
+    const Count blocks = region.count * std::ssize(type.blocks);
+    if (span.size() - region.size() <= most_gap_per_block * blocks &&
+        is_all_defined(region_of(span)))
+      return true;
+  }
+  return is_all_defined(region);
 }
 
 std::optional<Address> first_undefined(Range bytes) {

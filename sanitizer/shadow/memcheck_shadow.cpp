@@ -66,15 +66,46 @@ class Relay {
   Lock lock_;
 };
 
+// Has memcheck name some bytes in its log, which is how the relay knows an error for ours.
+class Label {
+ public:
+  Label(Range bytes, std::string_view what) : bytes_(bytes) {
+    const std::string text = std::string(memcheck_log::block_mark).append(what);
+    handle_ = VALGRIND_CREATE_BLOCK(bytes.begin, bytes.size(), text.c_str());
+    ++count_;
+  }
+  ~Label() {
+    (void)VALGRIND_DISCARD(handle_);
+    --count_;
+  }
+  Label(const Label&) = delete;
+  Label& operator=(const Label&) = delete;
+
+  // memcheck searches its labels one by one. An access to a loan beyond these shows as its plain
+  // invalid read or write.
+  static bool may_add() { return count_ < 4096; }
+  Range bytes() const { return bytes_; }
+
+ private:
+  static inline constinit std::atomic<int> count_{0};
+  Range bytes_;
+  unsigned long handle_ = 0;
+};
+
 struct ReceiveTag final : TagRecord {
   explicit ReceiveTag(const Region& region) : validity(region) {}
 
   memcheck::SavedValidity validity;
-  std::optional<unsigned long> description;
+  std::shared_ptr<Label> label;
 };
+
+// This thread has collected since it last ran the program's code.
+constinit thread_local bool has_collected = false;
 
 class MemcheckShadow final : public Shadow {
  public:
+  constexpr MemcheckShadow() : Shadow(true) {}
+
   std::string_view mode() const override { return "valgrind"; }
   bool owns_allocator() const override { return true; }
 
@@ -101,44 +132,40 @@ class MemcheckShadow final : public Shadow {
   }
 
   // Only receives: memcheck cannot forbid stores and allow loads.
-  std::unique_ptr<TagRecord> tag(const Region& region, Access access,
-                                 const char* function) override {
+  std::unique_ptr<TagRecord> tag(const Region& region, Access access, Range object) override {
     if (access == Access::read) return nullptr;
     auto record = std::make_unique<ReceiveTag>(region);
     for_each_piece(
         region, [](Range piece) { (void)VALGRIND_MAKE_MEM_NOACCESS(piece.begin, piece.size()); });
-    if (descriptions_ < most_descriptions) {
-      ++descriptions_;
-      const Range span = *span_of(region);
-      const std::string text = std::string(memcheck_log::block_mark) + function;
-      record->description = VALGRIND_CREATE_BLOCK(span.begin, span.size(), text.c_str());
+    // A label costs a stack trace, so receives into one object share theirs.
+    record->label = latest_label_->lock();
+    if (record->label == nullptr || record->label->bytes() != object) {
+      record->label = Label::may_add() ? std::make_shared<Label>(object, "receive") : nullptr;
+      *latest_label_ = record->label;
     }
     return record;
   }
 
   void untag(const Region& region, Access /*access*/, TagRecord* record, bool is_live) override {
-    const auto* tag = static_cast<ReceiveTag*>(record);
+    auto* tag = static_cast<ReceiveTag*>(record);
     if (tag == nullptr) return;
     if (is_live) tag->validity.restore(region);
-    if (tag->description) {
-      --descriptions_;
-      (void)VALGRIND_DISCARD(*tag->description);
-    }
+    tag->label.reset();
   }
 
-  void collect_accesses(AccessJudge judge) override { relay_.collect(judge); }
+  void collect_accesses(AccessJudge judge) override {
+    if (!has_collected || program_has_threads) relay_.collect(judge);
+    has_collected = this_thread.depth > 0;
+  }
 
-  // The relay holds back the errors that lie in a block with our description.
   void divert_faults(std::span<const Range> zones, FunctionRef<void()> code,
                      AccessJudge judge) override {
     if (zones.empty()) {
       code();
       return relay_.collect(judge);
     }
-    const std::string text = std::string(memcheck_log::block_mark) + "a reduction";
-    const auto description = VALGRIND_CREATE_BLOCK(zones[0].begin, zones[0].size(), text.c_str());
+    const Label label(zones[0], "a reduction");
     divert_faults(zones.subspan(1), code, judge);
-    (void)VALGRIND_DISCARD(description);
   }
 
   Watching watching() const override { return Watching::first_at_each_site; }
@@ -151,7 +178,6 @@ class MemcheckShadow final : public Shadow {
     if (record != nullptr) watches_.remove(*record);
   }
 
-  bool tracks_definedness() const override { return true; }
   bool is_defined(const Region& region) override { return memcheck::is_defined(region); }
   std::optional<Address> first_undefined(Range bytes) override {
     return memcheck::first_undefined(bytes);
@@ -169,18 +195,19 @@ class MemcheckShadow final : public Shadow {
 
   unsigned count_own_errors() override { return VALGRIND_COUNT_ERRORS; }
   void mute() override { VALGRIND_DISABLE_ERROR_REPORTING; }
-  void unmute() override { VALGRIND_ENABLE_ERROR_REPORTING; }
+  void unmute() override {
+    has_collected = false;
+    VALGRIND_ENABLE_ERROR_REPORTING;
+  }
 
   void connect() {
+    latest_label_ = new std::weak_ptr<Label>;
     relay_.connect();
     may_watch_ = relay_.is_connected() && std::getenv(memcheck_log::counted_variable) == nullptr;
   }
 
  private:
-  // memcheck searches its descriptions one by one. An access to a loan beyond these shows as its
-  // plain invalid read or write.
-  static constexpr int most_descriptions = 4096;
-  int descriptions_ = 0;
+  std::weak_ptr<Label>* latest_label_ = nullptr;
   Relay relay_;
   bool may_watch_ = false;
   memcheck::Watches watches_;

@@ -57,8 +57,9 @@ class Shadow {
   // Loans. Calls to tag() and untag() are serialised by the caller.
 
   // Makes the accesses that a pending `access` by the library forbids trip, and maybe others.
+  // `object` is the heap block or segment that holds the region, or else the region's span.
   virtual std::unique_ptr<TagRecord> tag(const Region& /*region*/, Access /*access*/,
-                                         const char* /*function*/) {
+                                         Range /*object*/) {
     return nullptr;
   }
   // Leaves the shadow as it would have been without the tag. `is_live` says that the memory is
@@ -86,7 +87,7 @@ class Shadow {
 
   // Definedness.
 
-  virtual bool tracks_definedness() const { return false; }
+  bool tracks_definedness() const { return tracks_definedness_; }
   virtual bool is_defined(const Region& /*region*/) { return true; }
   virtual std::optional<Address> first_undefined(Range /*bytes*/) { return std::nullopt; }
   // Marks the first `size` bytes of the region's data, in packing order.
@@ -108,7 +109,12 @@ class Shadow {
   virtual void before_exit() {}
 
  protected:
+  constexpr Shadow() = default;
+  explicit constexpr Shadow(bool tracks_definedness) : tracks_definedness_(tracks_definedness) {}
   ~Shadow() = default;
+
+ private:
+  bool tracks_definedness_ = false;  // Asked several times in each call, so not virtual.
 };
 
 // Hands an access that tripped a tag to the loans, for back ends that see it as it happens.

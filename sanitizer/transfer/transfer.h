@@ -25,15 +25,17 @@ struct Caller {
 
 // The bytes that a region's data spans. Empty if that, or its size, overflows 64 bits.
 inline std::optional<Range> span_of(const Region& region) {
-  std::optional<Range> span = region.type->span_of(region.count);
+  const std::optional<Range> span = region.type->span_of(region.count);
   Offset size = 0;
+  Address begin = 0;
+  Address end = 0;
   if (!span || __builtin_mul_overflow(region.count, region.type->size, &size) ||
-      __builtin_add_overflow(span->begin, region.origin, &span->begin) ||
-      __builtin_add_overflow(span->end, region.origin, &span->end) ||
-      __builtin_sub_overflow(span->end, span->begin, &size)) {
+      __builtin_add_overflow(span->begin, region.origin, &begin) ||
+      __builtin_add_overflow(span->end, region.origin, &end) ||
+      __builtin_sub_overflow(end, begin, &size)) {
     return std::nullopt;
   }
-  return span;
+  return Range{begin, end};
 }
 
 // Where the bounds check found a transfer's bytes.
@@ -82,6 +84,7 @@ struct Transfer {
   // What the checks found.
   Placement placement{};
   bool is_contested = false;  // It overlaps a loan, or another transfer of its call.
+  bool is_defined = false;    // It is sent, and the shadow has found all its bytes defined.
 };
 
 }  // namespace mpisan

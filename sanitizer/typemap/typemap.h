@@ -120,6 +120,7 @@ struct Typemap : std::enable_shared_from_this<Typemap> {
   std::uint64_t id = 0;                // Never reused, unlike the address: a key for caches.
   Site built_at;                       // Empty for predefined datatypes.
   Recipe recipe;
+  TypemapPtr self;  // Set in one that is never to be freed.
 
   // Worked out once, so that no question about a typemap need visit all of it.
   Signature signature;
@@ -143,16 +144,23 @@ struct Typemap : std::enable_shared_from_this<Typemap> {
   // The span of `count` > 0 copies, from their origin. Empty if it overflows 64 bits.
   std::optional<Range> span_of(Count count) const {
     Offset last = 0;
-    Range span = true_span;
-    if (__builtin_mul_overflow(count - 1, bounds.extent, &last)) return std::nullopt;
-    Offset& far_side = last < 0 ? span.begin : span.end;
-    if (__builtin_add_overflow(far_side, last, &far_side)) return std::nullopt;
-    return span;
+    Offset far_side = 0;
+    if (__builtin_mul_overflow(count - 1, bounds.extent, &last) ||
+        __builtin_add_overflow(last < 0 ? true_span.begin : true_span.end, last, &far_side)) {
+      return std::nullopt;
+    }
+    return last < 0 ? Range{far_side, true_span.end} : Range{true_span.begin, far_side};
   }
 
   // Whether `count` copies are a single ascending run of bytes.
   bool is_contiguous(Count count) const { return dense && (count <= 1 || bounds.extent == size); }
 };
+
+// Keeps a typemap, or null, alive. That takes no atomic operation for a basic datatype.
+inline TypemapPtr hold(const Typemap* type) {
+  return type == nullptr || type->self != nullptr ? TypemapPtr(TypemapPtr(), type)
+                                                  : type->shared_from_this();
+}
 
 // The span of `count` > 0 copies of `span`, `stride` apart, where that is known to fit.
 inline Range repeated_span(Range span, Count count, Offset stride) {

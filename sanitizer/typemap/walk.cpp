@@ -16,8 +16,7 @@ class RunWalker {
  public:
   RunWalker(Grain grain, FunctionRef<bool(const Run&)> visit) : grain_(grain), visit_(visit) {}
 
-  bool walk(const Region& region, Loop outer = {1, 0}) {
-    if (outer.count == 1 && is_one_piece(region)) return add(piece_of(region));
+  [[gnu::noinline]] bool walk(const Region& region, Loop outer = {1, 0}) {
     const Lattice lattice = Lattice::of(region, grain_, outer);
     return walk_loops(lattice, lattice.rank, lattice.origin);
   }
@@ -54,9 +53,14 @@ class RunWalker {
   }
 
   bool walk_cell(const Typemap& type, Address origin) {
-    for (const Block& block : type.blocks)
-      if (!block.empty() && !walk(region_of(block, origin), {type.repeats, type.stride}))
-        return false;
+    for (const Block& block : type.blocks) {
+      if (block.empty()) continue;
+      const Region part = region_of(block, origin);
+      const bool goes_on = type.repeats == 1 && is_one_piece(part)
+                               ? add(piece_of(part))
+                               : walk(part, {type.repeats, type.stride});
+      if (!goes_on) return false;
+    }
     return true;
   }
 
@@ -123,6 +127,8 @@ class PartWalker {
 
 bool for_each_run(const Region& region, Grain grain, FunctionRef<bool(const Run&)> visit) {
   if (region.count <= 0 || region.type->size == 0) return true;
+  if (grain == Grain::bytes && region.is_contiguous())
+    return visit({region.origin + region.type->true_span.begin, region.size()});
   RunWalker walker{grain, visit};
   return walker.walk(region) && walker.flush();
 }

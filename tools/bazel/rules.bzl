@@ -10,9 +10,16 @@ COPTS = [
     "-Werror",
     "-fvisibility=hidden",
     "-ftls-model=initial-exec",  # malloc cannot use thread-locals that are allocated on demand.
+    "-fomit-frame-pointer",
+    "-fno-stack-protector",
+    "-fno-tree-slp-vectorize",  # A wide load of two fresh narrow stores stalls the processor.
     "-DOMPI_SKIP_MPICXX",
     "-DMPICH_SKIP_MPICXX",
-]
+] + select({
+    # Generic tuning clears small structs with `rep stos`, which takes as long as a whole check.
+    "//tools/bazel:x86_64": ["-mtune=skylake"],
+    "//conditions:default": [],
+})
 
 # The command's own code is not worth the time that optimising it takes.
 COMMAND_COPTS = [
@@ -31,7 +38,7 @@ def mpisan_test(name, copts = [], deps = [], **attrs):
     """A Boost.Test program. Optimising the tests themselves costs more than it saves."""
     native.cc_test(
         name = name,
-        copts = COPTS + ["-O0", "-U_FORTIFY_SOURCE"] + copts,
+        copts = COPTS + ["-O0", "-U_FORTIFY_SOURCE", "-fno-omit-frame-pointer"] + copts,
         deps = deps + ["//tools/libraries:boost_test"],
         linkstatic = True,
         **attrs

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+
+#include "sanitizer/base/per_thread.h"
+#include "sanitizer/declared/declared_check.h"
+#include "sanitizer/heap/heap_index.h"
+#include "sanitizer/memory/place.h"
+
+namespace mpisan {
+
+// Loops repeat their transfers. One that was in bounds and agreed with its declaration vouches for
+// those like it, as long as its object and the calls that led to it are the same.
+class Precedent {
+ public:
+  // The one that could vouch for this transfer, and that it would replace.
+  static Precedent& of(const Transfer& transfer, std::uint64_t key) {
+    constexpr int bits = 8;
+    constexpr int page_bits = 12;  // A site may have several buffers.
+    const std::uint64_t page = transfer.region.origin >> page_bits;
+    return PerThread<std::array<Precedent, 1 << bits>>::get()[spread(key + page, bits)];
+  }
+
+  static std::uint64_t key_of(const Transfer& transfer, const Caller& caller) {
+    const auto word = [](Address address) { return static_cast<std::uint64_t>(address); };
+    return word(caller.frame.site.return_address) * 0x9e3779b97f4a7c15 +
+           word(caller.frame.stack_pointer) * 0xbf58476d1ce4e5b9 +
+           word(address_of(transfer.argument)) * 0x94d049bb133111eb +
+           transfer.region.type->id * 0xd6e8feb86659fd93 +
+           word(known_thread_stack.end) * 0xa0761d6478bd642f +
+           static_cast<std::uint64_t>(transfer.access);
+  }
+
+  bool covers(std::uint64_t key, Range span, Count count) const {
+    return key_ == key && leeway_.covers(span.shifted(negated_begin_), count) && witnesses_.hold();
+  }
+
+  Place place() const { return {Range::sized(-negated_begin_, size_), storage_}; }
+
+  void set(std::uint64_t key, const Placement& placement, const DeclaredVerdict& declared) {
+    // Other mappings come and go unseen.
+    if (placement.storage == Storage::mapped || declared.leeway.bytes.empty()) return;
+    key_ = key;
+    negated_begin_ = -placement.place.begin;
+    size_ = placement.place.size();
+    storage_ = placement.storage;
+    leeway_ = declared.leeway.within(placement.place).shifted(negated_begin_);
+    witnesses_ = declared.witnesses;
+    if (storage_ == Storage::heap) witnesses_.add(heap::word_of(placement.place));
+  }
+
+ private:
+  std::uint64_t key_ = 0;
+  Address negated_begin_ = 0;  // So that a leak checker does not take it for a pointer.
+  Offset size_ = 0;
+  Storage storage_ = Storage::mapped;
+  Leeway leeway_;  // From the start of the place.
+  Witnesses witnesses_;
+};
+
+}  // namespace mpisan
