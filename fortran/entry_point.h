@@ -26,7 +26,7 @@
 
 #define MPISAN_FORTRAN_SYMBOL(Self, binding, name)         \
   if constexpr (hides_arguments(binding, Self::signature)) \
-    asm(MPISAN_ALIAS(name, "%c0") : : "i"(&EntryPoint<Self, binding>::enter));
+    asm(MPISAN_ALIAS(name, "%c0") : : "X"(&EntryPoint<Self, binding>::enter));
 
 namespace mpisan::fortran {
 

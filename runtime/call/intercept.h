@@ -34,7 +34,7 @@
         asm(MPISAN_ALIAS(#prefix "_" #function, "%c0")                                        \
                 MPISAN_ALIAS("P" #prefix "_" #function, "%c1")                                \
             :                                                                                 \
-            : "i"(&Entry::template enter<false>), "i"(&Entry::template enter<true>));         \
+            : "X"(&Entry::template enter<false>), "X"(&Entry::template enter<true>));         \
       }                                                                                       \
     }                                                                                         \
     [[gnu::used]] static void keep() { define<decltype(::P##prefix##_##function)>(); }        \

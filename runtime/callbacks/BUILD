@@ -20,6 +20,7 @@ for_each_mpi(
         "//sanitizer/loans",
         "//sanitizer/report",
         "//sanitizer/shadow",
+        "//sanitizer/machine",
         "//sanitizer/stack",
         "//tools/libraries:fmt",
     ],

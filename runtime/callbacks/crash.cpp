@@ -4,11 +4,11 @@
 #include <csetjmp>
 #include <csignal>
 
+#include "sanitizer/machine/machine.h"
 #include "sanitizer/process/module.h"
 #include "sanitizer/process/peek.h"
 #include "sanitizer/report/reporter.h"
 #include "sanitizer/shadow/shadow.h"
-#include "sanitizer/stack/machine.h"
 #include "sanitizer/stack/stack.h"
 
 namespace mpisan {

@@ -5,19 +5,24 @@
 #include "runtime/callbacks/callbacks.h"
 #include "sanitizer/base/text.h"
 #include "sanitizer/process/module.h"
-#include "sanitizer/process/peek.h"
-#include "sanitizer/stack/machine.h"
+#include "sanitizer/stack/stack.h"
 
 namespace mpisan {
 namespace {
 
 using namespace role;
 
+// The module that made the call itself: a binding, if the user's frame lies further out.
+[[gnu::noinline]] const Module* direct_caller(const Call& call) {
+  std::optional<Frame> frame = MPISAN_CALLER_FRAME();
+  while (frame && frame->stack_pointer < call.caller().stack_limit) frame = caller_of(*frame);
+  return frame ? module_at(frame->site.return_address - 1) : nullptr;
+}
+
 // Two bindings mark the new operation as their own, after which the library calls it otherwise.
 Convention convention_of(const Call& call) {
   if (!call.is_through_binding()) return Convention::c;
-  const Module* binding =
-      module_at(load_word(machine::return_address_slot(call.caller().stack_limit)) - 1);
+  const Module* binding = direct_caller(call);
   const std::string_view name = binding == nullptr ? "" : base_name(binding->path);
   if (library_name == "Open MPI")
     return name.find("mpifh") != name.npos ? Convention::fortran : Convention::c;

@@ -9,6 +9,7 @@
 #include "sanitizer/debuginfo/view.h"
 #include "sanitizer/debuginfo/view_choice.h"
 #include "sanitizer/process/peek.h"
+#include "sanitizer/stack/stack.h"
 
 extern "C" [[gnu::weak, gnu::visibility("default")]] const char* __asan_locate_address(  // NOLINT
     void* address, char* name, std::size_t name_size, void** start, std::size_t* size);
@@ -23,6 +24,9 @@ struct LiveFrame {
   Activation activation;
   const Scope* scope = nullptr;
   int depth = 0;
+  // Where the return addresses into this frame and out of it are kept.
+  Address inner_slot = 0;
+  Address outer_slot = 0;
   Evaluator evaluator{};
   std::vector<Location> locations{};  // Of each of the scope's locals.
 
@@ -67,9 +71,11 @@ class Search {
   void add_frame(const Activation& activation) {
     const Scope& scope = Scope::at(activation.frame.site);
     evidence_.scopes.push_back(&scope);
+    const Address inner_slot = std::exchange(
+        last_slot_, activation.cfa ? return_address_slot(activation.frame, *activation.cfa) : 0);
     if (!scope.unit) return;
-    LiveFrame& frame = frames_.emplace_back(
-        LiveFrame{activation, &scope, static_cast<int>(evidence_.scopes.size() - 1)});
+    LiveFrame& frame = frames_.emplace_back(LiveFrame{
+        activation, &scope, static_cast<int>(evidence_.scopes.size() - 1), inner_slot, last_slot_});
     frame.evaluator = {&memory_, scope.module->bias, &frame.activation};
     const Location base = frame.evaluator.locate(scope.frame_base);
     frame.evaluator.frame_base = base.address ? base.address : base.word_at(0, memory_);
@@ -124,9 +130,7 @@ class Search {
       view.may_be_shadowed = frame.scope->is_optimized;
       evidence_.object = bytes;
       // A frame with an array of variable length ends further from its stack pointer.
-      const Range edges = frame.bytes();
-      evidence_.witness =
-          machine::return_address_slot(local.type->is_size_known ? edges.begin : edges.end);
+      evidence_.witness = local.type->is_size_known ? frame.inner_slot : frame.outer_slot;
     }
     // EQUIVALENCE and shared slots make one object of several variables.
     for (bool grew = evidence_.object.has_value(); std::exchange(grew, false);)
@@ -157,7 +161,7 @@ class Search {
         if (shape.size.value_or(bytes.size()) != bytes.size()) continue;
         add_storage(root_of(local, frame), bytes, shape);
         evidence_.object = bytes;
-        evidence_.witness = machine::return_address_slot(frame.bytes().begin);
+        evidence_.witness = frame.inner_slot;
       }
   }
 
@@ -273,6 +277,7 @@ class Search {
   std::optional<Range> zone_;
   bool is_heap_;
   MemoryReader memory_;
+  Address last_slot_ = 0;
   std::deque<LiveFrame> frames_;  // Those with debug information. Their evaluators point into them.
   Evidence evidence_;
 };

@@ -5,7 +5,6 @@
 #include "sanitizer/declared/disagreement.h"
 #include "sanitizer/declared/site_memo.h"
 #include "sanitizer/process/peek.h"
-#include "sanitizer/stack/machine.h"
 #include "sanitizer/stack/stack.h"
 
 namespace mpisan {
@@ -128,9 +127,12 @@ class Screen {
   Context& make_context(int depth) {
     Context* context = &context_for(key_of(transfer_, caller_));
     std::optional<Frame> frame = caller_.frame;
-    for (int level = 0; level < max_context_depth && (frame = caller_of(*frame)); ++level) {
+    for (int level = 0; level < max_context_depth; ++level) {
+      const Frame callee = *frame;
+      frame = caller_of(callee);
+      if (!frame) break;
       const Offset slot =
-          machine::return_address_slot(frame->stack_pointer) - caller_.frame.stack_pointer;
+          return_address_slot(callee, frame->stack_pointer) - caller_.frame.stack_pointer;
       const bool is_full = context->sightings.back().area != Area::none;
       if (context->next_caller == 0 && (level < depth || is_full) && slot > 0) {
         context->next_caller = slot;

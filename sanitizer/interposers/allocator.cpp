@@ -11,19 +11,15 @@
 #include "sanitizer/base/next_symbol.h"
 #include "sanitizer/heap/freed_blocks.h"
 #include "sanitizer/shadow/shadow.h"
-#include "sanitizer/stack/machine.h"
 
 // Valgrind replaces every function called malloc or operator new, ours too, unless its symbol has
-// no size. So they are exported as bare jumps, and memcheck replaces the ones that we call.
-#define EXPORT_AS(symbol, function)                                                    \
-  asm(".pushsection .text\n.globl " #symbol "\n.type " #symbol ", %function\n" #symbol \
-      ": " MPISAN_JUMP " " #function "\n.popsection")
-
-#define INTERPOSE(Result, symbol, ...)                                     \
-  static constinit NextSymbol<Result(__VA_ARGS__)> next_##symbol(#symbol); \
-  extern "C" [[gnu::used]] Result mpisan_##symbol(__VA_ARGS__);            \
-  EXPORT_AS(symbol, mpisan_##symbol);                                      \
-  extern "C" Result mpisan_##symbol(__VA_ARGS__)
+// no size. So each is exported as a bare label, at the start of a section that holds only the
+// function, and memcheck replaces the ones that we call.
+#define INTERPOSE(Result, symbol, ...)                                                           \
+  static constinit NextSymbol<Result(__VA_ARGS__)> next_##symbol(#symbol);                       \
+  asm(".pushsection .text.as." #symbol ", \"ax\", %progbits\n.globl " #symbol "\n.type " #symbol \
+      ", %function\n" #symbol ":\n.popsection");                                                 \
+  extern "C" [[gnu::used, gnu::section(".text.as." #symbol)]] Result mpisan_##symbol(__VA_ARGS__)
 
 #define CALL_SITE() \
   Site { address_of(__builtin_return_address(0)) }

@@ -1,19 +1,6 @@
 load("//tools/bazel:rules.bzl", "mpisan_library")
 
 mpisan_library(
-    name = "avx2_hash",
-    srcs = [
-        "hash_kernel.cpp",
-        "hash_kernel.h",
-    ],
-    copts = [
-        "-mavx2",
-        "-DMPISAN_HASH_KERNEL=avx2_hash",
-    ],
-    tags = ["manual"],
-)
-
-mpisan_library(
     name = "loans",
     srcs = glob(
         [
@@ -35,6 +22,7 @@ mpisan_library(
         "//sanitizer/buffer",
         "//sanitizer/debuginfo",
         "//sanitizer/heap",
+        "//sanitizer/machine",
         "//sanitizer/process",
         "//sanitizer/report",
         "//sanitizer/shadow",
@@ -42,10 +30,7 @@ mpisan_library(
         "//sanitizer/transfer",
         "//sanitizer/typemap",
         "//tools/libraries:fmt",
-    ] + select({
-        "//tools/bazel:x86_64": [":avx2_hash"],
-        "//conditions:default": [],
-    }),
+    ],
 )
 
 filegroup(

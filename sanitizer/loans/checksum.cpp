@@ -4,18 +4,13 @@
 #include <bit>
 #include <utility>
 
-#include "sanitizer/loans/hash_kernel.h"
+#include "sanitizer/machine/machine.h"
 #include "sanitizer/typemap/words.h"
 
 namespace mpisan {
 namespace {
 
-std::uint64_t hash(const void* bytes, Offset size) {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) return avx2_hash(bytes, size);
-#endif
-  return portable_hash(bytes, size);
-}
+using machine::hash;
 
 // Short pieces are gathered and hashed together, since starting a hash costs more than they do.
 class Hasher {

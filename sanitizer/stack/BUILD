@@ -7,6 +7,7 @@ mpisan_library(
     visibility = ["//sanitizer:users"],
     deps = [
         "//sanitizer/base",
+        "//sanitizer/machine",
         "//sanitizer/process",
         "//tools/libraries:libdw",
     ],

@@ -5,7 +5,7 @@
 
 #include "sanitizer/base/function_ref.h"
 #include "sanitizer/base/site.h"
-#include "sanitizer/stack/machine.h"
+#include "sanitizer/machine/machine.h"
 
 namespace mpisan {
 
@@ -13,7 +13,7 @@ namespace mpisan {
 struct Activation {
   Frame frame;
   std::optional<Address> cfa;  // The caller's stack pointer, where this frame ends.
-  std::array<std::optional<Address>, machine::preserved.size()> preserved;
+  std::array<std::optional<Address>, machine::preserved_count> preserved;
 
   std::optional<Address> register_value(std::uint64_t dwarf_number) const;
 };

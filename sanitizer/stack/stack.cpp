@@ -1,5 +1,7 @@
 #include "sanitizer/stack/stack.h"
 
+#include <utility>
+
 #include "sanitizer/process/peek.h"
 #include "sanitizer/stack/activation.h"
 #include "sanitizer/stack/bindings.h"
@@ -13,8 +15,10 @@ constexpr std::size_t max_backtrace = 128;
 constexpr int max_binding_frames = 64;
 
 std::optional<Address> cfa_of(const Frame& frame, const Step& step) {
-  const std::optional<Address> cfa = step.cfa.in(frame, 0);
-  return cfa && step.cfa_is_stored ? peek_word(*cfa) : cfa;
+  if (const std::optional<Address> cfa = step.cfa.in(frame, 0))
+    return step.cfa_is_stored ? peek_word(*cfa) : cfa;
+  const std::optional<Frame> caller = machine::unwind(frame);
+  return caller ? std::optional{caller->stack_pointer} : std::nullopt;
 }
 
 std::optional<Address> saved_at(Step::Place place, const Frame& frame, Address cfa) {
@@ -80,6 +84,7 @@ Activation recover_registers(const Frame& frame, const machine::Snapshot& innerm
 
 std::optional<Frame> caller_of(const Frame& frame) {
   const Step& step = step_at(frame.site);
+  if (step.cfa.base == Step::Place::Base::unknown) return machine::unwind(frame);
   const std::optional<Address> cfa = cfa_of(frame, step);
   // Stacks grow down, but a signal handler may have one of its own.
   if (!cfa || (*cfa <= frame.stack_pointer && !step.is_signal_frame)) return std::nullopt;
@@ -90,6 +95,10 @@ std::optional<Frame> caller_of(const Frame& frame) {
                                     : saved_at(step.preserved[0], frame, *cfa).value_or(0);
   // A site lies just after its instruction, and a signal resumes just before its own.
   return Frame{Site{*resume + (step.is_signal_frame ? 1 : 0)}, *cfa, frame_pointer};
+}
+
+Address return_address_slot(const Frame& frame, Address cfa) {
+  return step_at(frame.site).return_address.in(frame, cfa).value_or(0);
 }
 
 UserFrame user_frame(const Frame& frame) {
@@ -115,15 +124,16 @@ std::vector<Site> backtrace(const Frame& frame) {
 }
 
 std::optional<Address> Activation::register_value(std::uint64_t dwarf_number) const {
-  if (dwarf_number == machine::stack_pointer) return frame.stack_pointer;
+  if (std::cmp_equal(dwarf_number, machine::stack_pointer)) return frame.stack_pointer;
   for (std::size_t index = 0; index < preserved.size(); ++index)
-    if (static_cast<std::uint64_t>(machine::preserved[index]) == dwarf_number)
-      return preserved[index];
+    if (std::cmp_equal(dwarf_number, machine::preserved[index])) return preserved[index];
   return std::nullopt;
 }
 
 void for_each_activation(const Frame& first, FunctionRef<bool(const Activation&)> visit) {
-  std::optional<Activation> current = recover_registers(first, machine::snapshot());
+  std::optional<Activation> current;
+  machine::with_snapshot(
+      [&](const machine::Snapshot& innermost) { current = recover_registers(first, innermost); });
   for (std::size_t depth = 0; depth < max_backtrace && current && visit(*current); ++depth)
     current = caller_of(*current);
 }

@@ -12,6 +12,9 @@ namespace mpisan {
 // The frame that called `frame`'s function, or nothing at the end of the stack or in doubt.
 std::optional<Frame> caller_of(const Frame& frame);
 
+// Where `frame`'s function keeps its return address, given its caller's stack pointer, or 0.
+Address return_address_slot(const Frame& frame, Address cfa);
+
 struct UserFrame {
   Frame frame;
   // The call came through a language binding, so pointer arguments may be its temporaries.

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <map>
 #include <span>
+#include <utility>
 
 #include "sanitizer/base/grow_only_map.h"
 #include "sanitizer/base/immortal.h"
@@ -18,9 +19,9 @@ namespace {
 using Base = Step::Place::Base;
 
 Step::Place register_plus(Dwarf_Word number, Dwarf_Word offset) {
-  const Base base = number == machine::stack_pointer   ? Base::stack_pointer
-                    : number == machine::frame_pointer ? Base::frame_pointer
-                                                       : Base::unknown;
+  const Base base = std::cmp_equal(number, machine::stack_pointer)  ? Base::stack_pointer
+                    : std::cmp_equal(number, machine::preserved[0]) ? Base::frame_pointer
+                                                                    : Base::unknown;
   return {base, static_cast<std::int32_t>(offset)};
 }
 
@@ -58,7 +59,7 @@ Step step_of(Dwarf_Frame* row) {
   step.cfa = place_of({operations, step.cfa_is_stored ? count - 1 : count});
   const int return_register = dwarf_frame_info(row, nullptr, nullptr, &step.is_signal_frame);
   step.return_address = saved_place(row, return_register, Base::unknown);
-  for (std::size_t index = 0; index < machine::preserved.size(); ++index)
+  for (std::size_t index = 0; index < machine::preserved_count; ++index)
     step.preserved[index] = saved_place(row, machine::preserved[index], Base::unchanged);
   return step;
 }

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "sanitizer/base/site.h"
-#include "sanitizer/stack/machine.h"
+#include "sanitizer/machine/machine.h"
 
 namespace mpisan {
 
@@ -29,7 +29,7 @@ struct Step {
   bool is_signal_frame = false;
   // Where the function saved its caller's registers.
   Place return_address;
-  std::array<Place, machine::preserved.size()> preserved;
+  std::array<Place, machine::preserved_count> preserved;
 };
 
 // Read from the module's .eh_frame at first sight, which needs no debug information.

@@ -15,3 +15,18 @@ mpisan_test(
         "//sanitizer/declared",
     ],
 )
+
+# The same stacks, read as on a processor whose registers are not known: a program's own
+# definitions come before its libraries'.
+mpisan_test(
+    name = "portable_stack_test",
+    srcs = [
+        "stack_test.cpp",
+        "//sanitizer/machine:portable.cpp",
+    ],
+    linkopts = ["-rdynamic"],
+    deps = [
+        "//cli:process",
+        "//sanitizer/debuginfo",
+    ],
+)
