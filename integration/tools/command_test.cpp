@@ -154,7 +154,9 @@ BOOST_AUTO_TEST_CASE(another_profiling_tool_still_sees_the_calls) {
 
 BOOST_AUTO_TEST_CASE(python_reports_point_at_python_lines) {
   // Debian builds mpi4py for Open MPI and for its own Python.
-  const Arguments python{"/usr/bin/python3", program("overflow.py")};
+  const std::string script = read_file(program("overflow.py"), 1 << 20);
+  // A folder's name does not make a script the library's own.
+  const Arguments python{"/usr/bin/python3", folder.write("mpi4py/overflow.py", script)};
   expect(launch(2, python), 66,
          {"#1 <module> at overflow.py:14", "built at overflow.py:13",
           "SUMMARY: MPISanitizer: buffer-overflow overflow.py:9 in share"});

@@ -19,7 +19,9 @@ struct PyObject;
 [[gnu::weak]] PyObject* PyFrame_GetCode(PyObject* frame);
 [[gnu::weak]] int PyFrame_GetLineNumber(PyObject* frame);
 [[gnu::weak]] PyObject* PyObject_GetAttrString(PyObject* object, const char* name);
+[[gnu::weak]] PyObject* PyDict_GetItemString(PyObject* dictionary, const char* key);
 [[gnu::weak]] const char* PyUnicode_AsUTF8(PyObject* text);
+[[gnu::weak]] void PyErr_Clear();
 [[gnu::weak]] void PyErr_Fetch(PyObject** type, PyObject** value, PyObject** traceback);
 [[gnu::weak]] void PyErr_Restore(PyObject* type, PyObject* value, PyObject* traceback);
 [[gnu::weak]] void Py_IncRef(PyObject* object);
@@ -58,6 +60,19 @@ std::string text_attribute(PyObject* object, const char* name) {
   return text;
 }
 
+// The path alone does not tell: people keep their own scripts in folders of that name.
+bool is_in_mpi4py(PyObject* frame, const PythonLine& line) {
+  if (line.file.find("/mpi4py/") == std::string::npos) return false;
+  PyObject* globals = PyObject_GetAttrString(frame, "f_globals");
+  PyObject* package = globals == nullptr ? nullptr : PyDict_GetItemString(globals, "__package__");
+  const char* bytes = package == nullptr ? nullptr : PyUnicode_AsUTF8(package);
+  const std::string_view name = bytes == nullptr ? "" : bytes;
+  const bool is_its_own = name.substr(0, name.find('.')) == "mpi4py";
+  Py_DecRef(globals);
+  PyErr_Clear();  // A script's package is None.
+  return is_its_own;
+}
+
 Site site_for(PythonLine line) {
   static constinit Lock lock;
   static Immortal<std::set<PythonLine>> lines;
@@ -68,10 +83,9 @@ Site site_for(PythonLine line) {
 }
 
 // Empty for a line of the import machinery or of mpi4py.
-Site learn_site(PyObject* code, int number) {
+Site learn_site(PyObject* frame, PyObject* code, int number) {
   PythonLine line{text_attribute(code, "co_filename"), text_attribute(code, "co_name"), number};
-  const bool is_users =
-      !line.file.starts_with("<frozen ") && line.file.find("/mpi4py/") == std::string::npos;
+  const bool is_users = !line.file.starts_with("<frozen ") && !is_in_mpi4py(frame, line);
   return is_users ? site_for(std::move(line)) : Site{};
 }
 
@@ -85,7 +99,7 @@ Site site_of(PyObject* frame) {
   const int number = PyFrame_GetLineNumber(frame);
   const std::uint64_t key = address_of(code) + number * 0xbf58476d1ce4e5b9;
   const Site* known = remembered.find(key);
-  const Site site = known != nullptr ? *known : learn_site(code, number);
+  const Site site = known != nullptr ? *known : learn_site(frame, code, number);
   if (known == nullptr && count < most_remembered) {
     ++count;
     remembered.find_or_add(key, [&] { return site; });
