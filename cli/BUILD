@@ -17,25 +17,6 @@ mpisan_library(
     ],
 )
 
-mpisan_library(
-    name = "installation",
-    srcs = ["installation.cpp"],
-    hdrs = ["installation.h"],
-    deps = ["//tools/libraries:fmt"],
-)
-
-mpisan_library(
-    name = "explain",
-    srcs = ["explain.cpp"],
-    hdrs = ["explain.h"],
-    deps = [
-        ":installation",
-        "//sanitizer/base",
-        "//sanitizer/report:kinds",
-        "//tools/libraries:fmt",
-    ],
-)
-
 # The commands that build or start the user's program.
 mpisan_library(
     name = "starters",
@@ -56,8 +37,8 @@ mpisan_library(
         "valgrind.h",
     ],
     deps = [
-        ":installation",
         ":process",
+        "//cli/installation",
         "//sanitizer/base",
         "//sanitizer/options",
         "//sanitizer/process",
@@ -96,9 +77,9 @@ mpisan_binary(
     ],
     copts = COMMAND_COPTS,
     deps = [
-        ":explain",
         ":layout",
         ":starters",
+        "//cli/explain",
         "//cli/report",
         "//sanitizer/base",
         "//tools/libraries:fmt",

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cli/installation.h"
+#include "cli/installation/installation.h"
 #include "sanitizer/base/text.h"
 
 namespace mpisan {

@@ -6,8 +6,8 @@
 #include <filesystem>
 
 #include "cli/compile.h"
-#include "cli/explain.h"
-#include "cli/installation.h"
+#include "cli/explain/explain.h"
+#include "cli/installation/installation.h"
 #include "cli/program.h"
 #include "cli/valgrind.h"
 #include "sanitizer/base/text.h"

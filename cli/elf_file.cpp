@@ -46,6 +46,19 @@ ElfFile::~ElfFile() { elf_end(elf_); }
 
 bool ElfFile::is_elf() const { return elf_kind(elf_) == ELF_K_ELF; }
 
+bool ElfFile::is_cut_off() const {
+  std::size_t size = 0;
+  elf_rawfile(elf_, &size);
+  GElf_Ehdr header{};
+  gelf_getehdr(elf_, &header);
+  for (int i = 0; i < header.e_phnum; ++i) {
+    GElf_Phdr segment;
+    if (gelf_getphdr(elf_, i, &segment) == nullptr) return true;
+    if (segment.p_type == PT_LOAD && segment.p_offset + segment.p_filesz > size) return true;
+  }
+  return false;
+}
+
 int ElfFile::machine() const {
   GElf_Ehdr header;
   return gelf_getehdr(elf_, &header) == nullptr ? EM_NONE : header.e_machine;

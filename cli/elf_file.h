@@ -18,6 +18,8 @@ class ElfFile {
 
   // False for a script or an unreadable file, of which the other members then find nothing.
   bool is_elf() const;
+  // Whether some of what must be loaded is missing.
+  bool is_cut_off() const;
   int machine() const;
   // The dynamic loader that it names: empty if it is linked statically.
   std::string interpreter() const;

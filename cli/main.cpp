@@ -6,8 +6,8 @@
 
 #include "cli/compile.h"
 #include "cli/doctor.h"
-#include "cli/explain.h"
-#include "cli/installation.h"
+#include "cli/explain/explain.h"
+#include "cli/installation/installation.h"
 #include "cli/layout.h"
 #include "cli/reference.h"
 #include "cli/report/report.h"

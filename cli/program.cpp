@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/installation.h"
+#include "cli/installation/installation.h"
 #include "cli/process.h"
 #include "sanitizer/base/text.h"
 
@@ -20,6 +20,7 @@ bool changes_identity(const std::string& path) {
 
 // Why no preloaded library could see the program's MPI calls, or "".
 std::string_view obstacle_in(const ElfFile& file, const std::string& path) {
+  if (file.is_cut_off()) return "the file is cut off. Build or copy it again";
   if (file.machine() != ElfFile("/proc/self/exe").machine()) {
     return "it was built for another kind of processor";
   }

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "cli/explain.h"
-#include "cli/installation.h"
+#include "cli/explain/explain.h"
+#include "cli/installation/installation.h"
 #include "cli/process.h"
 #include "cli/report/report.h"
 #include "sanitizer/options/options.h"

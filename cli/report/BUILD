@@ -30,8 +30,8 @@ mpisan_library(
     copts = COMMAND_COPTS,
     deps = [
         ":merge",
-        "//cli:explain",
-        "//cli:installation",
+        "//cli/explain",
+        "//cli/installation",
         "//sanitizer/base",
         "//sanitizer/options",
         "//sanitizer/report:record",

@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
-#include "cli/explain.h"
-#include "cli/installation.h"
+#include "cli/explain/explain.h"
+#include "cli/installation/installation.h"
 #include "cli/report/drawings.h"
 #include "cli/report/formats.h"
 #include "cli/report/markup.h"

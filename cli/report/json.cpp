@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "cli/explain.h"
+#include "cli/explain/explain.h"
 #include "cli/report/formats.h"
 #include "sanitizer/report/record_json.h"
 

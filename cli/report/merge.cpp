@@ -43,6 +43,8 @@ class Merger {
   void add_file(const std::string& path) {
     const std::string text = read_file(path, largest_file);
     const std::vector<std::string_view> lines = split(without_byte_order_mark(text), '\n');
+    // A rank makes its file only to write a finding.
+    if (text.empty()) job.notices.push_back(path + " is empty: was the disk full?");
     bool is_damaged = false;
     for (std::size_t i = 0; i < lines.size(); ++i) {
       const bool is_unfinished = i + 1 == lines.size();

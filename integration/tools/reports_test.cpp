@@ -32,7 +32,8 @@ BOOST_AUTO_TEST_CASE(options_decide_what_an_error_does) {
 
   expect_silence(with("log_path=logs/job"), 66, {"finished"});
   expect(run({"sh", "-c", "cat logs/job.*"}), 0, {old_bug});
-  expect(with("report_dir=app/findings"), 1, {"mpisan: report_dir: cannot write in"});
+  expect(with("report_dir=app/findings"), 66,
+         {"mpisan: report_dir: cannot write in", old_bug, "finished"});
 
   build(data_file("docs/kinds/handle-leak.c"));
   expect(with(""), 0, {"WARNING: MPISanitizer: handle-leak"});

@@ -9,6 +9,7 @@ for_each_mpi(
     deps = [
         "//runtime/handles:handle_table",
         "//sanitizer/extent",
+        "//sanitizer/report",
         "//sanitizer/transfer",
         "//sanitizer/typemap",
         "//tools/libraries:fmt",

@@ -1,9 +1,11 @@
 #include "runtime/datatypes/construction.h"
 
+#include <atomic>
 #include <vector>
 
 #include "runtime/datatypes/recent_typemaps.h"
 #include "sanitizer/extent/review.h"
+#include "sanitizer/report/reporter.h"
 #include "sanitizer/typemap/build.h"
 
 namespace mpisan {
@@ -76,7 +78,12 @@ NewTypemap build_struct(const Construction& from, FunctionRef<const DatatypeStat
 
 // A library that disagrees on the size has built something else, and nobody knows what.
 TypemapPtr approved(NewTypemap type, MPI_Datatype handle) {
-  if (!type || type->size != reported_size(handle)) return nullptr;
+  if (!type || type->size != reported_size(handle)) {
+    static constinit std::atomic<bool> was_said{false};
+    if (!was_said.exchange(true))
+      inform(1, "a datatype is past the limits of size or nesting, so its buffers go unchecked");
+    return nullptr;
+  }
   review_extent(*type);
   return type;
 }

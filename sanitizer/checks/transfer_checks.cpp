@@ -75,6 +75,14 @@ class Acquittals {
   std::array<std::uint64_t, 1 << bits> keys_{};
 };
 
+// Each exact verdict of guilt rereads the address space, so a site gets only so many.
+constexpr int most_convictions = 100;
+
+std::atomic<int>& convictions_at(Site site) {
+  static constinit GrowOnlyMap<std::atomic<int>> counts;
+  return counts.find_or_add(site.return_address, [] { return std::atomic<int>{0}; });
+}
+
 // Empty if the transfer is at fault.
 [[gnu::noinline]] std::optional<Placement> check_bounds_exactly(const Transfer& transfer,
                                                                 const Caller& caller) {
@@ -84,11 +92,14 @@ class Acquittals {
   }
   const auto placement = span_of(transfer.region) ? place_parts(transfer, caller) : std::nullopt;
   if (placement && acquittals.contains(transfer, caller)) return placement;
+  std::atomic<int>& convictions = convictions_at(caller.frame.site);
+  if (convictions >= most_convictions) return std::nullopt;
   const std::optional<BoundsFault> fault = find_bounds_fault(transfer, caller);
   if (!fault) {
     acquittals.add(transfer, caller);
     return placement.value_or(Placement{.kind = Placement::Kind::foreign});
   }
+  ++convictions;
   shadow().excuse_library();
   const Kind kind =
       fault->object || fault->span.empty() ? Kind::buffer_overflow : Kind::invalid_buffer;

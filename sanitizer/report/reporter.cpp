@@ -9,6 +9,7 @@
 #include <cstring>
 #include <mutex>
 #include <stdexcept>
+#include <utility>
 
 #include "sanitizer/base/immortal.h"
 #include "sanitizer/options/options.h"
@@ -47,10 +48,11 @@ std::string absolute(const std::string& path) {
   return fmt::format("{}/{}", directory.data(), path);
 }
 
-void require_writable_directory(std::string_view option, const std::string& path) {
-  if (!make_directories(path) || access((path + "/.").c_str(), W_OK) != 0) {
-    refuse_to_run(fmt::format("{}: cannot write in {}: {}", option, path, std::strerror(errno)));
-  }
+// Why no file can be made in the folder, or "".
+std::string obstacle_in(std::string_view option, const std::string& folder) {
+  if (make_directories(folder) && access((folder + "/.").c_str(), W_OK) == 0) return "";
+  return fmt::format("mpisan: {}: cannot write in {}: {}; findings are printed instead\n", option,
+                     folder, std::strerror(errno));
 }
 
 // Where findings go. Printing blocks, so it is under a real mutex.
@@ -59,9 +61,10 @@ class Outputs {
   std::mutex mutex;
 
   Outputs() {
-    if (!report_dir_.empty()) require_writable_directory("report_dir", report_dir_);
+    if (!report_dir_.empty()) obstacles_ = obstacle_in("report_dir", report_dir_);
+    if (!obstacles_.empty()) report_dir_.clear();
     if (!log_path_.empty()) {
-      require_writable_directory("log_path", log_path_.substr(0, log_path_.rfind('/') + 1));
+      obstacles_ += obstacle_in("log_path", log_path_.substr(0, log_path_.rfind('/') + 1));
     }
     try {
       if (!options().suppressions.empty()) {
@@ -72,9 +75,13 @@ class Outputs {
     }
   }
 
+  // A job that waited hours for its nodes goes on without its files.
+  void mention_obstacles() { write_whole(STDERR_FILENO, std::exchange(obstacles_, "")); }
+
   bool suppresses(const Record& record) const { return suppressions_.match(record); }
 
   void publish(const Record& record) {
+    mention_obstacles();
     if (!report_dir_.empty()) keep(record);
     const bool colored = wants_color(options().color, log_path_.empty() ? STDERR_FILENO : -1);
     const std::string text = text_report(record, RankSet(record.rank), colored);
@@ -96,19 +103,22 @@ class Outputs {
   }
 
  private:
-  void keep(const Record& record) const {
+  void keep(const Record& record) {
     std::array<char, HOST_NAME_MAX + 1> host{};
     gethostname(host.data(), host.size() - 1);
     const std::string path = fmt::format("{}/findings.{}.{}.{}{}", report_dir_,
                                          record.rank < 0 ? "early" : std::to_string(record.rank),
                                          host.data(), getpid(), findings_extension);
-    if (!append_to_file(path, to_json_line(record) + '\n')) {
-      print(fmt::format("mpisan: cannot write {}: {}\n", path, std::strerror(errno)));
+    if (!append_to_file(path, to_json_line(record) + '\n') && !std::exchange(has_failed_, true)) {
+      print(fmt::format("mpisan: cannot write {}: {}; findings are printed instead\n", path,
+                        std::strerror(errno)));
     }
   }
 
   std::string report_dir_ = absolute(options().report_dir);
   std::string log_path_ = absolute(options().log_path);
+  std::string obstacles_;
+  bool has_failed_ = false;
   Suppressions suppressions_;
   NodeClaims claims_;
 };
@@ -177,9 +187,10 @@ void finish_reporting() {
 
 void set_reporting_rank(int rank) {
   outputs();  // A mistake in a file that the options name shows now, not at the first finding.
-  if (reporting_rank.exchange(rank) < 0 && rank == 0 && options().help) {
-    outputs().print(options_help_text());
-  }
+  if (reporting_rank.exchange(rank) >= 0 || rank != 0) return;
+  const std::lock_guard lock(outputs().mutex);
+  outputs().mention_obstacles();
+  if (options().help) outputs().print(options_help_text());
 }
 
 void set_job_size(int ranks) { job_size = ranks; }

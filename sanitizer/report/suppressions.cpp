@@ -27,6 +27,15 @@ std::string glob_for(std::string_view pattern) {
   return to_end ? glob : glob + '*';
 }
 
+// Editors end lines with LF, CRLF or CR.
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  text.remove_prefix(line.size());
+  if (text.starts_with('\r')) text.remove_prefix(1);
+  if (text.starts_with('\n')) text.remove_prefix(1);
+  return line;
+}
+
 std::vector<std::string> names_in(const Record& record) {
   std::vector<std::string> names{summary_place(record)};
   for (const CodePlace& place : record.stack) {
@@ -43,10 +52,9 @@ std::vector<std::string> names_in(const Record& record) {
 
 Suppressions Suppressions::parse(std::string_view text) {
   Suppressions suppressions;
-  int number = 0;
-  for (const std::string_view raw_line : split(without_byte_order_mark(text), '\n')) {
-    ++number;
-    const std::string_view line = trimmed(raw_line);
+  text = without_byte_order_mark(text);
+  for (int number = 1; !text.empty(); ++number) {
+    const std::string_view line = trimmed(take_line(text));
     if (line.empty() || line.starts_with('#')) continue;
     try {
       const std::size_t colon = line.find(':');
@@ -89,7 +97,7 @@ std::string Suppressions::line_for(const Record& record) {
     place = top.file.empty() ? fmt::format("({}+*) in {}", base_name(top.module), top.function)
                              : fmt::format("{}:* in {}", base_name(top.file), top.function);
   }
-  std::replace(place.begin(), place.end(), '\n', '*');
+  for (const char ending : {'\r', '\n'}) std::replace(place.begin(), place.end(), ending, '*');
   return fmt::format("{}:^{}$", name_of(record.kind), place);
 }
 

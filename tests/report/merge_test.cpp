@@ -85,6 +85,11 @@ BOOST_AUTO_TEST_CASE(names_stay_text_in_every_document) {
   BOOST_TEST(!has(wait_graph_svg({{0, 1, "<i>"}}), "<i>"));
 }
 
+BOOST_FIXTURE_TEST_CASE(an_empty_file_is_not_taken_for_a_clean_rank, Folder) {
+  write("0.jsonl", "");
+  BOOST_TEST(has(merged().notices.at(0), "0.jsonl is empty"));
+}
+
 BOOST_AUTO_TEST_CASE(junit_fails_on_errors_only_and_is_never_empty) {
   Record warning = overflow_record();
   warning.is_error = false;

@@ -145,6 +145,7 @@ BOOST_AUTO_TEST_CASE(suppressions_match_functions_files_and_libraries) {
 
 BOOST_AUTO_TEST_CASE(suppression_files_read_as_people_save_them) {
   BOOST_TEST(suppresses("\xEF\xBB\xBF  Buffer_Overflow : ^EXCHANGE$ \t\r\n\r\n# known\r\n"));
+  BOOST_TEST(suppresses("# known\rbuffer-overflow:exchange\r"));
   BOOST_TEST(complaint_of([] { Suppressions::parse("# known\r\n\r\nexchange\r\n"); }) ==
              "line 3: write KIND:PATTERN, such as buffer-overflow:exchange");
   BOOST_TEST(complaint_of([] { Suppressions::parse("deadlock: "); }).starts_with("line 1: write"));

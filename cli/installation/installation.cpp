@@ -1,4 +1,4 @@
-#include "cli/installation.h"
+#include "cli/installation/installation.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
-#include "cli/explain.h"
+#include "cli/explain/explain.h"
 
 #include <fmt/core.h>
 
-#include "cli/installation.h"
+#include "cli/installation/installation.h"
 #include "sanitizer/base/files.h"
 #include "sanitizer/base/text.h"
 
