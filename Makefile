@@ -5,7 +5,8 @@ ifdef MPICC
 export MPICC
 endif
 
-.PHONY: all demo test test-full test-scale test-packages test-applications test-flang bench lint install package clean
+.PHONY: all demo test test-full test-scale test-packages test-applications test-limits test-portable
+.PHONY: test-flang fuzz bench lint install package clean
 
 # Bazel leaves the files of earlier builds in the tree, and they must not be installed.
 all:
@@ -36,10 +37,25 @@ test-packages:
 	@tools/prerequisites build demo test package packages
 	@tools/test --test_env=HOME --test_env=CHECKOUT="$(CURDIR)" //integration/tools:packages_test
 
-# Slow: Debian's LAMMPS, hpcc, ScaLAPACK and MUMPS, with and without mpisan.
+# Slow: Debian's LAMMPS, hpcc, ScaLAPACK, MUMPS, Elk and parallel HDF5, with and without mpisan.
 test-applications:
 	@tools/prerequisites build demo test applications
 	@tools/test //integration/applications:applications_test
+
+# Slow: huge datatypes, full disks, damaged programs and killed ranks, under caps on memory and time.
+test-limits:
+	@tools/prerequisites build demo test
+	@tools/test //integration/limits:limits_test
+
+# The labelled programs, on the path for processors other than x86-64.
+test-portable:
+	@tools/prerequisites build demo test
+	@tools/test --define=machine=portable //integration:cases_test
+
+# A minute of libFuzzer on each parser.
+fuzz:
+	@tools/prerequisites build test
+	bazel test --config=fuzz --test_output=all //tests/fuzz:options //tests/fuzz:suppressions //tests/fuzz:findings
 
 # Programs built by flang, which is a large download.
 test-flang:

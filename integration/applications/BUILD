@@ -5,6 +5,7 @@ mpisan_test(
     name = "applications_test",
     timeout = "eternal",
     srcs = ["applications_test.cpp"],
+    data = glob(["programs/*"]),
     tags = ["manual"],
     deps = [
         "//integration/harness:job",

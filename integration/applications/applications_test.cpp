@@ -67,8 +67,9 @@ BOOST_AUTO_TEST_CASE(hpcc_passes_its_own_checks) {
 }
 
 BOOST_AUTO_TEST_CASE(scalapack_lu_passes_its_tests) {
-  const std::string folder = "/usr/lib/x86_64-linux-gnu/scalapack/openmpi-tests/";
   Job job("openmpi");
+  const std::string folder =
+      job.run({"sh", "-c", "printf %s /usr/lib/*/scalapack/openmpi-tests/"}).output;
   // The BLACS post the receive for a tree's answer, then send their share from the same bytes.
   // That works, since the answer depends on the share, but the standard forbids it.
   job.settings.environment["MPISAN_OPTIONS"] =
@@ -79,11 +80,32 @@ BOOST_AUTO_TEST_CASE(scalapack_lu_passes_its_tests) {
 }
 
 BOOST_AUTO_TEST_CASE(mumps_finds_its_usual_solution) {
+  const IsResult is_solution = [](std::string_view line) { return has(line, "Solution is"); };
+  for (const Mode mode : {Mode::run, Mode::valgrind}) {
+    Job job("openmpi", mode);
+    job.settings.input = job.run({"cat", "/usr/lib/mumps/input_simpletest_real"}).output;
+    expect_usual_results(job, {2, {"/usr/lib/mumps/dsimpletest"}, is_solution});
+  }
+}
+
+BOOST_AUTO_TEST_CASE(elk_converges_through_its_usual_energies) {
   Job job("openmpi");
-  job.settings.input = job.run({"cat", "/usr/lib/mumps/input_simpletest_real"}).output;
-  expect_usual_results(job, {2, {"/usr/lib/mumps/dsimpletest"}, [](std::string_view line) {
-                               return has(line, "Solution is");
-                             }});
+  job.settings.environment["OMP_NUM_THREADS"] = "1";
+  const std::string example = "/usr/share/doc/elk-lapw/examples/basic/Al/elk.in";
+  job.folder.write(
+      "elk.in", job.run({"sed", "s,[./]*/species/,/usr/share/elk-lapw/species/,", example}).output);
+  const IsResult is_energy = [](std::string_view line) { return !line.empty(); };
+  expect_usual_results(job, {2, {"elk-lapw"}, is_energy, "TOTENERGY.OUT"});
+}
+
+BOOST_AUTO_TEST_CASE(parallel_hdf5_reads_back_what_it_wrote) {
+  const IsResult is_sum = [](std::string_view line) { return line.starts_with("sums "); };
+  for (const Mode mode : {Mode::run, Mode::valgrind}) {
+    const Job job("openmpi", mode);
+    job.build(data_file("integration/applications/programs/hyperslabs.c"),
+              {"-I/usr/include/hdf5/openmpi", "-lhdf5_openmpi"});
+    expect_usual_results(job, {2, {"./app"}, is_sum});
+  }
 }
 
 }  // namespace

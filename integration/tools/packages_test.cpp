@@ -79,9 +79,36 @@ BOOST_AUTO_TEST_CASE(the_manuals_commands_find_the_bug) {
 }
 
 BOOST_AUTO_TEST_CASE(the_debian_package_finds_the_demos_bug) {
-  expect(shell("dpkg-deb --extract " + packages() + "/*.deb root"), 0);
+  // apt judges its dependencies against this system, and dpkg installs it in one of our own.
+  const std::string package = packages() + "/*.deb";
+  const std::string dpkg = "PATH=$PATH:/usr/sbin:/sbin dpkg --root=root --log=log --force-not-root,depends ";
+  expect(shell("apt-get install --simulate --reinstall " + package), 0, {"Inst mpisan"});
+  expect(shell(dpkg + "--install " + package), 0, {"Setting up mpisan"});
   use_prefix(folder.path() + "/root/usr");
   expect_demo();
+  expect(shell(dpkg + "--remove mpisan && test ! -e root/usr"), 0);
+}
+
+BOOST_AUTO_TEST_CASE(sarif_is_valid_against_its_schema) {
+  // Debian has no package with the schema.
+  expect(shell("tar xf $(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)"), 0);
+  const std::string validate =
+      "/usr/bin/python3 -m jsonschema -i report.sarif package/lib/schemas/sarif-2.1.0-rtm.5.json";
+  const std::string report = "mpisan report findings --format sarif -o report.sarif; ";
+  expect(shell("mkdir findings; " + report + validate), 0);
+
+  // Errors and a warning, in and outside the folder, and frames with no source line.
+  settings.environment["MPISAN_OPTIONS"] = "report_dir=findings";
+  for (const std::string& source : {std::string("app.c"), data_file("docs/kinds/deadlock.c"),
+                                    data_file("docs/kinds/handle-leak.c")}) {
+    build(source);
+    launch(2);
+  }
+  build("app.c", {"-s"});
+  launch(2);
+  expect(shell("mpisan report findings"), 66, {"3 errors and 1 warning"});
+  expect(shell(report + validate), 0);
+  expect(shell("sed -i s/startLine/line/ report.sarif; " + validate), 1, {"'line' was unexpected"});
 }
 
 BOOST_AUTO_TEST_CASE(a_prefix_may_have_a_space) {

@@ -52,3 +52,18 @@ def for_each_mpi(rule, name, deps = [], mpi_deps = [], **attrs):
             deps = deps + ["@mpi//:" + mpi] + [dep + "_" + mpi for dep in mpi_deps],
             **attrs
         )
+
+def mpisan_fuzzer(name, deps):
+    """A minute of libFuzzer on NAME.cpp, starting from NAME.seed. It needs --config=fuzz."""
+    native.cc_test(
+        name = name,
+        srcs = [name + ".cpp", "fuzz.h"],
+        args = ["-max_total_time=60", "-timeout=5", "-verbosity=0", "-print_final_stats=1"] +
+               ["-seed_inputs=$(location %s.seed)" % name],
+        copts = COPTS,
+        data = [name + ".seed"],
+        deps = deps,
+        linkopts = ["-fsanitize=fuzzer"],
+        linkstatic = True,
+        tags = ["external", "manual"],
+    )
