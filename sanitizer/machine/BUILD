@@ -5,6 +5,7 @@ exports_files(["portable.cpp"])
 config_setting(
     name = "x86_64",
     values = {"cpu": "k8"},
+    visibility = ["//visibility:public"],
 )
 
 # --define=machine=portable

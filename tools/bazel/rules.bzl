@@ -17,7 +17,7 @@ COPTS = [
     "-DMPICH_SKIP_MPICXX",
 ] + select({
     # Generic tuning clears small structs with `rep stos`, which takes as long as a whole check.
-    "//tools/bazel:x86_64": ["-mtune=skylake"],
+    "//sanitizer/machine:x86_64": ["-mtune=skylake"],
     "//conditions:default": [],
 })
 
