@@ -35,13 +35,9 @@ std::map<int, std::set<int>> reported_steps(const std::string& output) {
   return steps;
 }
 
-// A message may order a local access, and mpisan then says nothing.
+// memcheck shows only some of the loads and stores.
 bool must_be_found(const Program& program, Mode mode) {
-  const bool has_messages =
-      std::any_of(program.steps.begin(), program.steps.end(),
-                  [](const Step& step) { return step.kind == Step::Kind::message; });
-  return program.style == Style::fence &&
-         !racing_steps(program, mode == Mode::asan && !has_messages).empty();
+  return program.style == Style::fence && !racing_steps(program, mode == Mode::asan).empty();
 }
 
 void check_sample(Mode mode) {

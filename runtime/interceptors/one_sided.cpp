@@ -94,7 +94,8 @@ struct Issuer {
   Forward forward;
 
   int operator()(const RemoteAccess& access) const {
-    return run_remote_access(call, access, request, forward);
+    return request ? run_requested_access(call, access, *request, forward)
+                   : run_remote_access(call, access, forward);
   }
 };
 
@@ -141,7 +142,7 @@ int compare_and_swap(Issuer& issue, const void* address, const void* compare_add
 template <auto describe>
 struct Remote {
   static int run(Call& call, auto* next, auto... arguments) {
-    const auto forward = [&] { return next(arguments...); };
+    const auto forward = [=] { return next(arguments...); };
     Issuer issue{call, std::nullopt, forward};
     if constexpr (std::is_same_v<decltype(last_of(arguments...)), MPI_Request*>)
       issue.request = last_of(arguments...);

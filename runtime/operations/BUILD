@@ -14,6 +14,7 @@ for_each_mpi(
     deps = [
         "//sanitizer/checks",
         "//sanitizer/loans",
+        "//sanitizer/one_sided:contacts",
         "//sanitizer/shadow",
     ],
 )

@@ -1,7 +1,9 @@
 #include "runtime/operations/lifecycle.h"
 
+#include "runtime/operations/message_ends.h"
 #include "runtime/peers/buffering.h"
 #include "sanitizer/checks/transfer_checks.h"
+#include "sanitizer/one_sided/contacts.h"
 #include "sanitizer/shadow/shadow.h"
 
 namespace mpisan {
@@ -148,6 +150,7 @@ bool has_partition(const Request& request, Count partition) {
     lend(call, transfers, operation.has_user_operator, loans);
   }
   const int result = traffic.block(operation, used_status, forward);
+  if (contacts.takes_notes() && result == MPI_SUCCESS) note_message_ends(operation);
   loans.end(call.caller());
   define_received(transfers, result == MPI_SUCCESS ? used_status : nullptr);
   if (result != MPI_SUCCESS) traffic.fail(result, nullptr, false);

@@ -1,16 +1,13 @@
 #include "runtime/windows/access.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <boost/container/static_vector.hpp>
 
 #include "runtime/operations/lifecycle.h"
+#include "runtime/windows/aim_checks.h"
 #include "runtime/windows/handle.h"
 #include "runtime/windows/synchronization.h"
 #include "sanitizer/checks/transfer_checks.h"
-#include "sanitizer/report/reporter.h"
-#include "sanitizer/stack/stack.h"
-#include "sanitizer/typemap/overlap.h"
 
 namespace mpisan {
 namespace {
@@ -47,11 +44,49 @@ Manner manner_of(const RemoteAccess& access) {
           .operation = static_cast<std::uint8_t>(PMPI_Op_c2f(*access.op))};
 }
 
-// One operation, from the checks of its arguments to its entry in the window's records.
+bool may_differ(const Region& from, const Region& to) {
+  return from.type != to.type || from.count > to.count;
+}
+
+[[gnu::noinline]] void check_op(Call& call, const RemoteAccess& access) {
+  Operation operation(call);
+  operation.reduce_with(*access.op, access.datatype, OperationUse::accumulation);
+  if (operation.has_user_operator) {
+    call.object(other_objection("is given a user-defined operation",
+                                "use a predefined one, or get, compute and put under a lock"));
+  } else if (*access.op == MPI_NO_OP && access.fetched == nullptr) {
+    call.object(other_objection("is given MPI_NO_OP, which only fetching calls take"));
+  }
+}
+
+[[gnu::noinline]] const Typemap* checked_typemap(Call& call, const BufferArgument& buffer) {
+  return Operation(call).typemap_of(buffer);
+}
+
+// Other ranks' operations under the same fence may meet the first `size` bytes of this buffer.
+[[gnu::noinline]] void record_buffer_in_window(Window& window, const Transfer& buffer, Offset size,
+                                               Site site) {
+  if (buffer.placement.span.empty() || buffer.is_contested) return;
+  Target& self = window.target(window.rank);
+  window.involve(self);
+  Region region = buffer.region;
+  region.origin -= window.own_bytes.begin;
+  const Manner manner{
+      .action = buffer.access == Access::read ? Action::buffer_read : Action::buffer_write,
+      .epoch = Epoch::fence,
+      .heard = contacts.heard_since(window.phase_start)};
+  self.updates.add(region, size,
+                   {.manner = manner, .site = site, .origin = window.rank, .target = window.rank});
+}
+
+using Buffers = boost::container::static_vector<Transfer, 3>;
+
+// One operation, from the checks of its arguments to its entry in the window's records. Nothing
+// takes its address, so that it can live in registers.
 class Issue {
  public:
-  Issue(Call& call, const RemoteAccess& access)
-      : call_(call), caller_(call.caller()), access_(access), operation_(call) {}
+  Issue(Call& call, const RemoteAccess& access, Buffers& buffers)
+      : call_(call), access_(access), buffers_(buffers) {}
 
   // Whether there is anything to follow up.
   bool check() {
@@ -62,89 +97,89 @@ class Issue {
       return false;
     }
     check_buffers();
-    if (aim_.type != nullptr && aim_.count > 0 && aim_.type->size > 0) check_target();
+    if (type_ != nullptr && access_.count > 0 && type_->size > 0) check_target();
     return true;
   }
 
-  // A shadow must know what the buffers were like before the library has them. Without one they
-  // are lent afterwards, when they can join the loan of the operation before.
-  void lend(Borrowed& borrowed, bool is_requested) {
-    lends_later_ = !is_requested && shadow().watching() == Watching::never;
-    if (lends_later_) return;
-    for (const Transfer& transfer : operation_.transfers()) {
-      if (may_lend_) borrowed.loans.lend(transfer, caller_);
+  // A back end that tags a buffer must do so before the library has it. memcheck tags only those
+  // that are written. Any other is lent afterwards, when it can join the operation before's loan.
+  bool must_lend_first() const {
+    const Watching watching = shadow().watching();
+    return watching == Watching::always || (watching != Watching::never && fetched_ != nullptr);
+  }
+
+  void lend(Borrowed& borrowed) {
+    for (const Transfer& transfer : buffers_) {
+      if (may_lend_) borrowed.loans.lend(transfer, caller());
       if (transfer.access == Access::write && transfer.placement.kind != Placement::Kind::unsound)
-        borrowed.fetched.add(transfer.region, std::min(transfer.region.size(), target_size()));
+        borrowed.fetched.add(transfer.region, reach_of(transfer));
     }
   }
 
-  // The library has taken the operation.
-  void record(Borrowed& borrowed, const std::shared_ptr<RequestedAccess>& requested) {
-    Window& window = *window_;
-    const Guard guard(window.lock);
-    involve(*target_);
-    if (requested != nullptr) {
-      requested->window = window.weak_from_this();
-      requested->rank = access_.rank;
-      requested->fetches = access_.fetched != nullptr && is_passive(manner_.epoch);
-      target_->add_requested(requested);
-    } else if (lends_later_) {
-      for (const Transfer& transfer : operation_.transfers()) {
-        if (may_lend_) target_->borrowed.loans.lend_next(transfer, caller_);
-      }
-    } else {
-      target_->borrowed.loans.join(std::move(borrowed.loans));
-      target_->borrowed.fetched.take(borrowed.fetched);
+  // One of these three follows, once the library has taken the operation.
+
+  void record_and_lend() {
+    const Guard guard(window_->lock);
+    for (const Transfer& transfer : buffers_) {
+      if (may_lend_) target_->borrowed.loans.lend_next(transfer, caller());
     }
-    if (requested == nullptr) ++target_->borrowing_operations;
-    if (is_passive(manner_.epoch) && shared_windows > 0) contacts.hear(Contact::unpaired);
-    manner_.heard = contacts.heard_since(window.phase_start);
-    manner_.may_have_polled = is_passive(manner_.epoch) && access_.rank == window.rank;
-    record_touches();
-    if (manner_.epoch == Epoch::fence) {
-      if (!window.epochs.fenced_operation.site) window.epochs.fenced_operation = caller_.origin();
-      record_buffers_in_window();
-    } else if (manner_.updates() && is_passive(manner_.epoch)) {
-      // It may be the flag that its target polls.
-      contacts.tell(access_.rank == window.rank ? Contact::paired : Contact::unpaired);
-    }
+    ++target_->borrowing_operations;
+    record();
+  }
+
+  void record_with(Borrowed& borrowed) {
+    const Guard guard(window_->lock);
+    target_->borrowed.loans.join(std::move(borrowed.loans));
+    target_->borrowed.fetched.take(borrowed.fetched);
+    ++target_->borrowing_operations;
+    record();
+  }
+
+  void record_with(const std::shared_ptr<RequestedAccess>& requested) {
+    const Guard guard(window_->lock);
+    requested->window = window_->weak_from_this();
+    requested->rank = access_.rank;
+    requested->fetches = access_.fetched != nullptr && is_passive(manner_.epoch);
+    target_->add_requested(requested);
+    record();
   }
 
  private:
-  Offset target_size() const { return region_ ? region_->size() : INT64_MAX; }
+  const Caller& caller() const { return call_.caller(); }
+  Aim aim() const { return {access_.rank, access_.displacement, access_.count, type_}; }
+  // Its origin is an offset in the window, once locate() has found it.
+  Region target_region() const { return {offset_, access_.count, type_}; }
 
-  void involve(Target& target) {
-    if (!std::exchange(target.is_involved, true)) window_->involved.push_back(&target);
+  // As with a message, the destination may be longer than what is sent.
+  Offset reach_of(const Transfer& buffer) const {
+    return std::min(buffer.region.size(), is_located_ ? target_region().size() : INT64_MAX);
   }
 
-  Region add(const BufferArgument* buffer, Access access, Transfer::Role role) {
-    if (buffer == nullptr) return {};
+  const Transfer* add(const BufferArgument* buffer, Access access, Transfer::Role role) {
+    if (buffer == nullptr) return nullptr;
     const Address address = address_of(buffer->address);
     const bool is_like_target = buffer->datatype == access_.datatype &&
-                                buffer->count == aim_.count && buffer->address != MPI_IN_PLACE;
-    const Transfer* transfer =
-        is_like_target
-            ? operation_.add(
-                  {{address, aim_.count, aim_.type}, address, buffer->names.buffer, access, role})
-            : operation_.add(*buffer, access, role);
-    return transfer == nullptr ? Region{} : transfer->region;
-  }
-
-  void check_op() {
-    operation_.reduce_with(*access_.op, access_.datatype, OperationUse::accumulation);
-    if (operation_.has_user_operator) {
-      call_.object(other_objection("is given a user-defined operation",
-                                   "use a predefined one, or get, compute and put under a lock"));
-    } else if (*access_.op == MPI_NO_OP && access_.fetched == nullptr) {
-      call_.object(other_objection("is given MPI_NO_OP, which only fetching calls take"));
-    }
+                                buffer->count == access_.count && buffer->address != MPI_IN_PLACE;
+    const Typemap* type = is_like_target ? type_ : checked_typemap(call_, *buffer);
+    if (type == nullptr || buffer->count <= 0 || type->size == 0) return nullptr;
+    Transfer& transfer = buffers_.emplace_back();
+    transfer.region = {address, buffer->count, type};
+    transfer.buffer = address;
+    transfer.argument = buffer->names.buffer;
+    transfer.access = access;
+    transfer.role = role;
+    return &transfer;
   }
 
   bool check_arguments() {
     static constexpr BufferArgument::Names names{"target", "target_count", "target_datatype"};
-    aim_ = {access_.rank, access_.displacement, access_.count,
-            operation_.typemap_of({nullptr, access_.count, access_.datatype, names})};
-    if (access_.op) check_op();
+    if (access_.count <= 0) {
+      type_ = checked_typemap(call_, {nullptr, access_.count, access_.datatype, names});
+    } else if (const DatatypeState* state =
+                   call_.committed_datatype(access_.datatype, names.datatype)) {
+      type_ = state->typemap.get();
+    }
+    if (access_.op) check_op(call_, access_);
     if (call_.is_refused()) return false;
     manner_ = manner_of(access_);
     using Role = Transfer::Role;
@@ -173,29 +208,12 @@ class Issue {
     target_ = &window_->target(access_.rank);
     may_lend_ = target_->borrowing_operations < most_borrowing_operations;
     manner_.epoch = open_epoch();
-    return manner_.epoch != Epoch::none || report_no_epoch();
-  }
-
-  [[gnu::cold]] bool report_no_epoch() {
-    const Epochs& epochs = window_->epochs;
-    std::vector<Note> notes{window_note(window_->made)};
-    if (const Origin* open = epochs.open_access()) {
-      notes.push_back({"cause", fmt::format("the epoch is for other ranks: {}", open->function), "",
-                       open->site});
-    } else if (epochs.last_closed_by.site) {
-      notes.push_back(call_note("last closed", epochs.last_closed_by));
-    }
-    notes.push_back({"fix",
-                     "first call MPI_Win_fence without MPI_MODE_NOSUCCEED, or MPI_Win_lock or "
-                     "MPI_Win_start for that rank"});
-    return report_violation(
-        call_, fmt::format("is called outside any access epoch for rank {}", access_.rank), notes);
+    return manner_.epoch != Epoch::none || report_no_epoch(call_, *window_, access_.rank);
   }
 
   void check_buffers() {
-    const std::span<Transfer> transfers = operation_.transfers();
-    for (Transfer& transfer : transfers) {
-      check_transfer(transfer, caller_);
+    for (Transfer& transfer : buffers_) {
+      check_transfer(transfer, caller());
       // The library's mapping is of no known kind, but this part of it is the program's.
       Placement& placement = transfer.placement;
       if (placement.kind == Placement::Kind::foreign && window_->flavor == Flavor::allocated &&
@@ -203,146 +221,125 @@ class Issue {
         placement.kind = Placement::Kind::single;
       }
     }
-    if (transfers.size() > 1) check_overlap_within_call(transfers, caller_);
-  }
-
-  [[gnu::cold]] void report_here(const Finding& finding) const {
-    report(finding, backtrace(caller_.frame));
-  }
-
-  static bool may_differ(const Region& from, const Region& to) {
-    return from.type != nullptr && to.type != nullptr &&
-           (from.type != to.type || from.count > to.count);
-  }
-
-  [[gnu::noinline]] void check_signature(const Side& source, const Side& destination) const {
-    if (!span_of(source.region) || !span_of(destination.region) ||
-        was_reported(Kind::signature_mismatch, caller_.frame.site)) {
-      return;
-    }
-    if (const auto finding = find_signature_mismatch(caller_.function, source, destination))
-      report_here(*finding);
-  }
-
-  bool is_attached(const Region& region) const {
-    if (window_->attachments == nullptr) return true;
-    const Guard guard(window_->lock);
-    Attachments& attachments = *window_->attachments;
-    const std::optional<Address> bad = attachments.first_unattached(aim_.rank, region);
-    if (bad) {
-      report_here(describe_unattached(caller_.function, aim_, *bad,
-                                      attachments.last_known(aim_.rank), window_->made));
-    }
-    return !bad;
-  }
-
-  // Empty if the target's bytes are not known, or not all in its window.
-  std::optional<Region> locate() const {
-    const WindowExtent* extent = window_->extent_of(aim_.rank);
-    if (extent == nullptr) return std::nullopt;
-    const std::optional<Region> region = region_of(aim_, extent->unit);
-    if (region && window_->flavor == Flavor::dynamic)
-      return is_attached(*region) ? region : std::nullopt;
-    if (region && Range{0, extent->size}.contains(*span_of(*region))) [[likely]]
-      return region;
-    report_here(describe_overflow(caller_.function, aim_, *extent, window_->made));
-    return std::nullopt;
+    if (buffers_.size() > 1)
+      check_overlap_within_call({buffers_.data(), buffers_.size()}, caller());
   }
 
   void check_target() {
-    const Region target{0, aim_.count, aim_.type};
-    if (may_differ(sent_, target)) check_signature({"origin", sent_}, {"target", target});
-    if (may_differ(target, fetched_))
-      check_signature({"target", target},
-                      {access_.sent == nullptr ? "origin" : "result", fetched_});
-    region_ = locate();
-    if (!region_ || !manner_.updates() || region_->is_contiguous() ||
-        was_reported(Kind::buffer_overlap, caller_.frame.site)) {
-      return;
+    const Region target = target_region();
+    if (sent_ != nullptr && may_differ(sent_->region, target))
+      check_signature(caller(), {"origin", sent_->region}, {"target", target});
+    if (fetched_ != nullptr && may_differ(target, fetched_->region)) {
+      check_signature(caller(), {"target", target},
+                      {access_.sent == nullptr ? "origin" : "result", fetched_->region});
     }
-    if (const std::optional<Address> byte = repeated_byte(*region_)) {
-      report_here(describe_repeat(caller_.function, aim_, *byte));
-      region_.reset();
+    is_located_ = locate() && (target.is_contiguous() || !manner_.updates() ||
+                               holds_bytes_once(caller(), aim(), target_region()));
+  }
+
+  // False if the target's bytes are not known, or not all in its window.
+  bool locate() {
+    const WindowExtent* extent = window_->extent_of(access_.rank);
+    if (extent == nullptr) return false;
+    const bool has_offset = !__builtin_mul_overflow(access_.displacement, extent->unit, &offset_);
+    const std::optional<Range> span = has_offset ? span_of(target_region()) : std::nullopt;
+    if (span && window_->flavor == Flavor::dynamic)
+      return is_attached(caller(), *window_, aim(), target_region());
+    if (span && Range{0, extent->size}.contains(*span)) [[likely]]
+      return true;
+    report_overflow(caller(), *window_, aim());
+    return false;
+  }
+
+  void record() {
+    Window& window = *window_;
+    window.involve(*target_);
+    const bool is_locked = is_passive(manner_.epoch);
+    if (is_locked && shared_windows > 0) contacts.hear(Contact::unpaired);
+    Manner manner = manner_;
+    manner.heard = contacts.heard_since(window.phase_start);
+    manner.may_have_polled = is_locked && access_.rank == window.rank;
+    record_touches(manner);
+    if (manner.epoch == Epoch::fence) {
+      if (!window.epochs.fenced_operation.site) window.epochs.fenced_operation = call_.origin();
+      for (const Transfer& transfer : buffers_) {
+        if (window.own_bytes.contains(transfer.placement.span)) [[unlikely]]
+          record_buffer_in_window(window, transfer, reach_of(transfer), caller().frame.site);
+      }
+    } else if (is_locked && manner.updates()) {
+      // It may be the flag that its target polls.
+      contacts.tell(access_.rank == window.rank ? Contact::paired : Contact::unpaired);
     }
   }
 
-  void record_touches() {
+  void record_touches(Manner manner) {
     PendingTouches& pending = access_.fetched != nullptr ? target_->fetches : target_->updates;
-    if (!region_) {
-      pending.has_dropped |= manner_.updates() && aim_.count > 0;
+    if (!is_located_) [[unlikely]] {
+      pending.has_dropped |= manner.updates() && access_.count > 0;
       return;
     }
-    // As with a message, the destination may be longer than what is sent.
-    const Region& source = manner_.updates() ? sent_ : *region_;
-    if (source.type == nullptr || !span_of(source)) return;
-    pending.add(*region_, std::min(source.size(), region_->size()),
-                {.manner = manner_,
-                 .site = caller_.frame.site,
+    Offset size = target_region().size();
+    if (manner.updates()) {
+      if (sent_ == nullptr || (sent_->placement.span.empty() && !span_of(sent_->region))) return;
+      size = reach_of(*sent_);
+    }
+    pending.add(target_region(), size,
+                {.manner = manner,
+                 .site = caller().frame.site,
                  .origin = window_->rank,
-                 .target = aim_.rank});
+                 .target = access_.rank,
+                 .position = contacts.position()});
     window_->note_pending(*target_);
   }
 
-  void record_buffers_in_window() {
-    Window& window = *window_;
-    for (const Transfer& transfer : operation_.transfers()) {
-      const Range span = transfer.placement.span;
-      if (span.empty() || transfer.is_contested || !window.own_bytes.contains(span)) continue;
-      Target& self = window.target(window.rank);
-      involve(self);
-      Region region = transfer.region;
-      region.origin -= window.own_bytes.begin;
-      const Action action =
-          transfer.access == Access::read ? Action::buffer_read : Action::buffer_write;
-      self.updates.add(region, std::min(region.size(), target_size()),
-                       {.manner = {.action = action, .epoch = Epoch::fence, .heard = manner_.heard},
-                        .site = caller_.frame.site,
-                        .origin = window.rank,
-                        .target = window.rank});
-    }
-  }
-
   Call& call_;
-  const Caller& caller_;
   const RemoteAccess& access_;
-  Operation operation_;
+  Buffers& buffers_;
   Window* window_ = nullptr;
   Target* target_ = nullptr;
-  Aim aim_;
+  const Transfer* sent_ = nullptr;  // Null if no memory is touched.
+  const Transfer* fetched_ = nullptr;
+  const Typemap* type_ = nullptr;  // At the target.
+  Offset offset_ = 0;
   Manner manner_;
-  Region sent_;
-  Region fetched_;
-  std::optional<Region> region_;  // At the target.
+  bool is_located_ = false;
   bool may_lend_ = true;
-  bool lends_later_ = false;
 };
 
-int run_requested(Call& call, const RemoteAccess& access, MPI_Request* handle, Forward forward) {
-  call.writes(handle, 1, "request");
-  Issue issue(call, access);
-  const auto requested = issue.check() ? std::make_shared<RequestedAccess>() : nullptr;
-  if (requested != nullptr) issue.lend(*requested, true);
-  Operation no_data(call);
-  Request* request = nullptr;
-  const int result = run_detached(no_data, &request, forward);
-  if (request == nullptr) return result;
-  if (requested != nullptr) issue.record(*requested, requested);
-  request->observer = requested;
-  requests::enter(handle, request);
+int run_lent_first(Issue& issue, Forward forward) {
+  Borrowed borrowed;
+  issue.lend(borrowed);
+  const int result = forward();
+  if (result == MPI_SUCCESS) issue.record_with(borrowed);
   return result;
 }
 
 }  // namespace
 
-int run_remote_access(Call& call, const RemoteAccess& access, std::optional<MPI_Request*> request,
-                      Forward forward) {
-  if (request) return run_requested(call, access, *request, forward);
-  Issue issue(call, access);
+[[gnu::flatten]] int run_remote_access(Call& call, const RemoteAccess& access, Forward forward) {
+  Buffers buffers;
+  Issue issue(call, access, buffers);
   if (!issue.check()) return forward();
-  Borrowed borrowed;
-  issue.lend(borrowed, false);
+  if (issue.must_lend_first()) return run_lent_first(issue, forward);
   const int result = forward();
-  if (result == MPI_SUCCESS) issue.record(borrowed, nullptr);
+  if (result == MPI_SUCCESS) issue.record_and_lend();
+  return result;
+}
+
+int run_requested_access(Call& call, const RemoteAccess& access, MPI_Request* handle,
+                         Forward forward) {
+  call.writes(handle, 1, "request");
+  Buffers buffers;
+  Issue issue(call, access, buffers);
+  const auto requested = issue.check() ? std::make_shared<RequestedAccess>() : nullptr;
+  if (requested != nullptr) issue.lend(*requested);
+  Operation no_data(call);
+  Request* request = nullptr;
+  const int result = run_detached(no_data, &request, forward);
+  if (request == nullptr) return result;
+  if (requested != nullptr) issue.record_with(requested);
+  request->observer = requested;
+  requests::enter(handle, request);
   return result;
 }
 

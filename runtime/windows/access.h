@@ -22,8 +22,8 @@ struct RemoteAccess {
   std::optional<MPI_Op> op{};
 };
 
-// `request` is empty but for the forms that have one.
-int run_remote_access(Call& call, const RemoteAccess& access, std::optional<MPI_Request*> request,
-                      FunctionRef<int()> forward);
+int run_remote_access(Call& call, const RemoteAccess& access, FunctionRef<int()> forward);
+int run_requested_access(Call& call, const RemoteAccess& access, MPI_Request* handle,
+                         FunctionRef<int()> forward);
 
 }  // namespace mpisan

@@ -12,6 +12,8 @@
 namespace mpisan::active_target {
 namespace {
 
+using Letter = Courier::Letter;
+
 bool has_both(News news, News first, News second) {
   return (news & first) != 0 && (news & second) != 0;
 }
@@ -76,7 +78,7 @@ void send_touches(Window& window, Target& target) {
   }
   const News news =
       news_of_check(window.epochs.start) | (target.take_dropped() ? news::incomplete : 0);
-  if (window.courier) window.courier->send(target.rank, touches, news);
+  if (window.courier) window.courier->send(Letter::complete, target.rank, touches, news);
   touches.clear();
   window.note_pending(target);
 }
@@ -87,23 +89,19 @@ void close_exposure(Call& call, Window& window, const Moment& end) {
   std::vector<Touch> touches;
   News news = window.courier ? 0 : news::incomplete;
   for (const int origin : window.courier ? epochs.posted : std::vector<int>{}) {
-    const News told = window.courier->receive(origin, touches);
+    const News told = window.courier->receive(Letter::complete, origin, touches);
     news |= told;
-    if ((told & news::no_check) == news_of_check(epochs.post)) continue;
-    if ((told & news::no_check) != 0) {
+    if ((told & news::no_check) > news_of_check(epochs.post)) {
       report_false_assertion({{"an MPI_Win_start that matches this post", epochs.post.by.site}},
                              "MPI_MODE_NOCHECK",
                              fmt::format("rank {} gives it, but the post does not", origin), {});
-    } else {
-      report_false_assertion(epochs.post, "MPI_MODE_NOCHECK",
-                             fmt::format("rank {}'s MPI_Win_start does not give it", origin), {});
     }
   }
   // Origins count what they have heard from the last barrier, which may itself be the order.
   for (Touch& touch : epochs.post_spans_phases ? std::span(touches) : std::span<Touch>{})
     touch.manner.heard = std::max(touch.manner.heard, Contact::paired);
   window.memory.own.end_phase(end, touches);
-  window.review(touches, epochs.post, call.caller());
+  window.review(touches, epochs.post, std::nullopt, call.caller());
   window.define_written(touches, news);
   window.memory.own.take_store();
   contacts.hear(Contact::paired);
@@ -115,18 +113,30 @@ void close_exposure(Call& call, Window& window, const Moment& end) {
   window.memory.own.begin_phase(window.phase_start, false);
 }
 
-// An origin sends its touches just before it completes. Waiting for them here, rather than in the
-// library, lets the deadlock check see an origin that never will.
-void await_origins(Call& call, Window& window) {
-  if (!window.courier || window.context == nullptr) return;
-  for (const int origin : window.epochs.posted) {
-    const auto has_completed = [&] { return window.courier->has_sent(origin); };
-    const auto needs = [&](unsigned /*choice*/) {
-      if (has_completed()) return peers::Needs{};
-      return peers::needs_of_message(*window.context, window.context->world_rank(origin),
-                                     MPI_ANY_TAG, nullptr);
-    };
-    peers::wait_until({call, needs}, has_completed);
+// Waiting here, rather than in the library, lets the deadlock check see a rank that will never
+// write.
+void await_letter(Call& call, Window& window, Letter letter, int rank) {
+  const auto has_come = [&] { return window.courier->has_sent(letter, rank); };
+  const auto needs = [&](unsigned /*choice*/) {
+    if (window.context == nullptr || has_come()) return peers::Needs{};
+    return peers::Needs{{letter == Letter::post ? Waiter::For::post : Waiter::For::complete,
+                         window.context->world_rank(rank),
+                         {}}};
+  };
+  peers::wait_until({call, needs}, has_come);
+}
+
+// The standard lets MPI_Win_start wait for the posts, and the libraries do.
+void await_posts(Call& call, Window& window, const Asserted& start, std::span<const int> targets) {
+  std::vector<Touch> none;
+  for (const int target : targets) {
+    await_letter(call, window, Letter::post, target);
+    // The library would now wait for a signal that such a post does not give.
+    if (window.courier->receive(Letter::post, target, none) > news_of_check(start)) {
+      report_false_assertion({{"the MPI_Win_post that matches this start", start.by.site}},
+                             "MPI_MODE_NOCHECK",
+                             fmt::format("rank {} gives it, but the start does not", target), {});
+    }
   }
 }
 
@@ -138,7 +148,10 @@ int finish_exposure(WindowCall& sync, const int* is_done) {
     is_open = window.epochs.post || report_unopened(call, window.epochs, "an MPI_Win_post");
   }
   window.memory.check_scope(call.caller());
-  if (is_open && is_done == nullptr) await_origins(call, window);
+  if (is_open && is_done == nullptr && window.courier) {
+    for (const int origin : window.epochs.posted)
+      await_letter(call, window, Letter::complete, origin);
+  }
   const int result = forward();
   if (is_open && result == MPI_SUCCESS && (is_done == nullptr || *is_done != 0))
     close_exposure(call, window, contacts.now());
@@ -200,6 +213,10 @@ int post(WindowCall& sync, MPI_Group group, int assertions) {
   const Guard guard(window.lock);
   window.epochs.post = post;
   window.epochs.posted = std::move(*origins);
+  if (window.courier) {
+    for (const int origin : window.epochs.posted)
+      window.courier->send(Letter::post, origin, {}, news_of_check(post));
+  }
   window.epochs.post_spans_phases = false;
   window.expects_touches = true;
   window.memory.own.begin_phase(contacts.now(), true);
@@ -208,16 +225,18 @@ int post(WindowCall& sync, MPI_Group group, int assertions) {
 
 int start(WindowCall& sync, MPI_Group group, int assertions) {
   auto& [call, window, forward] = sync;
-  check_assertions(call, assertions);
+  bool is_in_order = check_assertions(call, assertions);
   std::optional<std::vector<int>> targets = ranks_in(call, window, group);
+  const Asserted start{call.origin(), assertions};
   {
     const Guard guard(window.lock);
-    check_no_access_epoch(call, window.epochs);
+    is_in_order &= check_no_access_epoch(call, window.epochs);
   }
+  if (is_in_order && targets && window.courier) await_posts(call, window, start, *targets);
   const int result = forward();
   if (result != MPI_SUCCESS || !targets) return result;
   const Guard guard(window.lock);
-  window.epochs.start = {call.origin(), assertions};
+  window.epochs.start = start;
   window.epochs.started = std::move(*targets);
   return result;
 }

@@ -1,5 +1,6 @@
 #include "runtime/windows/barrier.h"
 
+#include "runtime/windows/life.h"
 #include "runtime/windows/window.h"
 
 namespace mpisan {

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "runtime/job/job.h"
+#include "runtime/library/library.h"
 #include "sanitizer/process/portable_site.h"
 
 namespace mpisan {
@@ -13,6 +14,7 @@ namespace {
 constexpr std::size_t most_in_a_round = 1 << 24;
 // The target waits for these, and the origin may be slow to push out a long message.
 constexpr std::size_t most_in_a_send = 1 << 12;
+constexpr int tags_each = 3;  // For a window's rounds, and for each kind of letter.
 
 MPI_Group world_group() {
   static const MPI_Group group = [] {
@@ -23,32 +25,33 @@ MPI_Group world_group() {
   return group;
 }
 
-void start_send(std::span<const Touch> touches, std::size_t most, News news, int to, int tag,
+template <class Record>
+void start_send(std::span<const Record> records, std::size_t most, News news, int to, int tag,
                 std::vector<std::byte>& message, MPI_Request& request) {
-  if (touches.size() > most) news |= news::incomplete;
-  const auto bytes = std::as_bytes(touches.first(std::min(touches.size(), most)));
+  if (records.size() > most) news |= news::incomplete;
+  const auto bytes = std::as_bytes(records.first(std::min(records.size(), most)));
   message.resize(sizeof news + bytes.size());
   std::memcpy(message.data(), &news, sizeof news);
   std::copy(bytes.begin(), bytes.end(), message.begin() + sizeof news);
-  PMPI_Isend(message.data(), static_cast<int>(message.size()), MPI_BYTE, to, tag, job.window_peers,
-             &request);
+  MPISAN_DIRECT(PMPI_Isend)
+  (message.data(), static_cast<int>(message.size()), MPI_BYTE, to, tag, job.window_peers, &request);
 }
 
-News append_from(int from, int tag, std::vector<std::byte>& message, std::vector<Touch>& touches) {
+template <class Record>
+News append_from(int from, int tag, std::vector<std::byte>& message, std::vector<Record>& records) {
   MPI_Message matched = MPI_MESSAGE_NULL;
   MPI_Status status;
-  int size = 0;
-  PMPI_Mprobe(from, tag, job.window_peers, &matched, &status);
-  PMPI_Get_count(&status, MPI_BYTE, &size);
+  MPISAN_DIRECT(PMPI_Mprobe)(from, tag, job.window_peers, &matched, &status);
+  const auto size = static_cast<int>(bytes_of_message(status));
   // Cleared, since memcheck does not see every transport write.
   message.assign(size, {});
-  PMPI_Mrecv(message.data(), size, MPI_BYTE, &matched, MPI_STATUS_IGNORE);
+  MPISAN_DIRECT(PMPI_Mrecv)(message.data(), size, MPI_BYTE, &matched, MPI_STATUS_IGNORE);
   News news = 0;
   std::memcpy(&news, message.data(), sizeof news);
-  const std::size_t held = touches.size();
-  touches.resize(held + (message.size() - sizeof news) / sizeof(Touch));
+  const std::size_t held = records.size();
+  records.resize(held + (message.size() - sizeof news) / sizeof(Record));
   std::copy(message.begin() + sizeof news, message.end(),
-            reinterpret_cast<std::byte*>(touches.data() + held));
+            reinterpret_cast<std::byte*>(records.data() + held));
   return news;
 }
 
@@ -72,7 +75,8 @@ bool Courier::can_reach(MPI_Group group) {
 
 int Courier::fresh_tag() {
   static constinit std::atomic<std::int64_t> windows{0};
-  return 2 * static_cast<int>((windows++ * job.size + job.rank) % (job.largest_tag / 2));
+  return tags_each *
+         static_cast<int>((windows++ * job.size + job.rank) % (job.largest_tag / tags_each));
 }
 
 Courier::Courier(MPI_Group group, int tag) : group_(group), tag_(tag) {
@@ -98,42 +102,51 @@ News Courier::exchange(std::vector<Touch>& touches, News news) {
       const int distance = touch.target - rank_ + (touch.target < rank_ ? size_ : 0);
       return (distance & hop) == 0;
     });
-    start_send({leaving, touches.end()}, most_in_a_round, news, round.to, tag_, round_.message,
-               round_.request);
+    start_send<Touch>({leaving, touches.end()}, most_in_a_round, news, round.to, tag_,
+                      round_.message, round_.request);
     if (std::size_t(touches.end() - leaving) > most_in_a_round) news |= news::incomplete;
     touches.erase(leaving, touches.end());
     news |= append_from(round.from, tag_, arrived_, touches);
-    PMPI_Wait(&round_.request, MPI_STATUS_IGNORE);
+    MPISAN_DIRECT(PMPI_Wait)(&round_.request, MPI_STATUS_IGNORE);
     hop *= 2;
   }
   return news;
 }
 
-void Courier::send(int rank, const std::vector<Touch>& touches, News news) {
-  sendings_.remove_if([](Sending& sending) {
-    int is_done = 0;
-    PMPI_Test(&sending.request, &is_done, MPI_STATUS_IGNORE);
-    return is_done != 0;
-  });
-  std::vector<Touch> portable = touches;
-  make_portable(portable);
-  Sending& sending = sendings_.emplace_back();
-  start_send(portable, most_in_a_send, news, world_rank(rank), tag_ + 1, sending.message,
-             sending.request);
+void Courier::share(std::vector<MessageEnd>& ends) {
+  for (const Round& round : rounds_) {
+    start_send<MessageEnd>(ends, ends.size(), 0, round.to, tag_, round_.message, round_.request);
+    append_from(round.from, tag_, arrived_, ends);
+    MPISAN_DIRECT(PMPI_Wait)(&round_.request, MPI_STATUS_IGNORE);
+  }
 }
 
-bool Courier::has_sent(int rank) const {
+void Courier::send(Letter letter, int rank, std::vector<Touch> touches, News news) {
+  sendings_.remove_if([](Sending& sending) {
+    int is_done = 0;
+    MPISAN_DIRECT(PMPI_Test)(&sending.request, &is_done, MPI_STATUS_IGNORE);
+    return is_done != 0;
+  });
+  make_portable(touches);
+  Sending& sending = sendings_.emplace_back();
+  start_send<Touch>(touches, most_in_a_send, news, world_rank(rank), tag_of(letter),
+                    sending.message, sending.request);
+}
+
+bool Courier::has_sent(Letter letter, int rank) const {
   int is_there = 0;
-  PMPI_Iprobe(world_rank(rank), tag_ + 1, job.window_peers, &is_there, MPI_STATUS_IGNORE);
+  MPISAN_DIRECT(PMPI_Iprobe)
+  (world_rank(rank), tag_of(letter), job.window_peers, &is_there, MPI_STATUS_IGNORE);
   return is_there != 0;
 }
 
-News Courier::receive(int rank, std::vector<Touch>& touches) {
-  return append_from(world_rank(rank), tag_ + 1, arrived_, touches);
+News Courier::receive(Letter letter, int rank, std::vector<Touch>& touches) {
+  std::vector<std::byte> message;  // One thread may start while another waits.
+  return append_from(world_rank(rank), tag_of(letter), message, touches);
 }
 
 void Courier::finish_sends() {
-  for (Sending& sending : sendings_) PMPI_Wait(&sending.request, MPI_STATUS_IGNORE);
+  for (Sending& sending : sendings_) MPISAN_DIRECT(PMPI_Wait)(&sending.request, MPI_STATUS_IGNORE);
   sendings_.clear();
 }
 

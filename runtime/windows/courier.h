@@ -20,6 +20,9 @@ inline constexpr News no_precede = 1 << 3;
 inline constexpr News may_precede = 1 << 4;
 inline constexpr News no_succeed = 1 << 5;
 inline constexpr News may_succeed = 1 << 6;
+inline constexpr News may_lead = 1 << 7;  // See may_lead_by_message().
+inline constexpr News may_follow = 1 << 8;
+inline constexpr News unnoted_contacts = 1 << 9;
 }  // namespace news
 
 // Carries touches to their targets, among one window's ranks. It uses messages alone, on a
@@ -38,10 +41,15 @@ class Courier {
   // there in log P rounds, so no rank talks to more than 2 log P others.
   News exchange(std::vector<Touch>& touches, News news);
 
-  // From an origin that completes, to a target that waits.
-  void send(int rank, const std::vector<Touch>& touches, News news);
-  bool has_sent(int rank) const;
-  News receive(int rank, std::vector<Touch>& touches);
+  // Collective: adds all other ranks' to `ends`, some of them twice.
+  void share(std::vector<MessageEnd>& ends);
+
+  // Between two ranks: a target's to the origins that it posts to, and an origin's when it
+  // completes.
+  enum class Letter : std::uint8_t { post = 1, complete };
+  void send(Letter letter, int rank, std::vector<Touch> touches, News news);
+  bool has_sent(Letter letter, int rank) const;
+  News receive(Letter letter, int rank, std::vector<Touch>& touches);
   void finish_sends();
 
  private:
@@ -55,6 +63,7 @@ class Courier {
   };
 
   int world_rank(int rank) const;
+  int tag_of(Letter letter) const { return tag_ + static_cast<int>(letter); }
 
   MPI_Group group_;
   int tag_;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/call/call.h"
+#include "runtime/windows/flavor.h"
 #include "sanitizer/base/function_ref.h"
 
 // Making and freeing windows, and attaching memory to them.
@@ -13,8 +14,6 @@ namespace mpisan {
 
 struct Window;
 struct WindowCall;
-
-enum class Flavor : std::uint8_t { created, allocated, shared, dynamic };
 
 struct WindowArguments {
   Flavor flavor = Flavor::created;

@@ -4,9 +4,8 @@
 
 namespace mpisan {
 
-bool check_rank(Call& call, const Window& window, int rank, const char* argument) {
-  return (rank >= 0 && rank < window.size) || rank == MPI_PROC_NULL ||
-         call.object(out_of_range(argument, rank, 0, window.size - 1, "MPI_PROC_NULL"));
+bool object_to_rank(Call& call, const Window& window, int rank, const char* argument) {
+  return call.object(out_of_range(argument, rank, 0, window.size - 1, "MPI_PROC_NULL"));
 }
 
 bool check_assertions(Call& call, int assertions) {

@@ -36,8 +36,13 @@ int sync_memory(WindowCall& sync);
 
 }  // namespace passive_target
 
+[[gnu::cold]] bool object_to_rank(Call& call, const Window& window, int rank, const char* argument);
+
 // Whether `rank` is one of the window's, or MPI_PROC_NULL.
-bool check_rank(Call& call, const Window& window, int rank, const char* argument);
+inline bool check_rank(Call& call, const Window& window, int rank, const char* argument) {
+  return (rank >= 0 && rank < window.size) || rank == MPI_PROC_NULL ||
+         object_to_rank(call, window, rank, argument);
+}
 
 // Whether they are all MPI_MODE_ constants of windows.
 bool check_assertions(Call& call, int assertions);

@@ -20,12 +20,15 @@ void copy_straddling(std::vector<Touch>& pending, std::vector<Touch>& out) {
 
 }  // namespace
 
-Target& Window::target(int rank) {
-  if (last_target_ == nullptr || last_target_->rank != rank) {
-    last_target_ = &targets_[rank];
-    last_target_->rank = rank;
-  }
+Target& Window::find_target(int rank) {
+  last_target_ = &targets_[rank];
+  last_target_->rank = rank;
   return *last_target_;
+}
+
+void Window::enlist(Target& target) {
+  target.is_involved = true;
+  involved.push_back(&target);
 }
 
 News Window::hand_over(const Moment& end, bool is_final) {
@@ -54,6 +57,28 @@ News Window::hand_over(const Moment& end, bool is_final) {
   return is_complete ? 0 : news::incomplete;
 }
 
+News Window::news_of_messages(const Moment& end) const {
+  // Each rank will hold all ranks' notes.
+  constexpr int most_ranks = 64;
+  News news =
+      size <= most_ranks && contacts.are_all_noted(phase_start, end) ? 0 : news::unnoted_contacts;
+  if (news != 0 || end.position == phase_start.position) return news;
+  for (const Touch& touch : travelling_) {
+    if (may_lead_by_message(touch.manner)) news |= news::may_lead;
+    if (may_follow_by_message(touch.manner)) news |= news::may_follow;
+  }
+  return news;
+}
+
+// Collective, where all ranks' news says that the order of messages matters and can be known.
+std::optional<MessageOrder> Window::share_messages(const Moment& end, News news) {
+  constexpr News in_doubt = news::may_lead | news::may_follow;
+  if ((news & (in_doubt | news::unnoted_contacts)) != in_doubt) return std::nullopt;
+  std::vector<MessageEnd> ends = contacts.notes(phase_start, end, rank);
+  courier->share(ends);
+  return MessageOrder::of(std::move(ends));
+}
+
 News Window::end_phase(const Moment& end, News news, bool is_exchanged, const Caller& caller) {
   travelling_.clear();
   news |= hand_over(end, (news & news::completes) != 0);
@@ -63,9 +88,9 @@ News Window::end_phase(const Moment& end, News news, bool is_exchanged, const Ca
     std::erase_if(travelling_, [&](const Touch& touch) { return touch.target != rank; });
     news |= news::incomplete;
   } else if (is_exchanged) {
-    news = courier->exchange(travelling_, news);
+    news = courier->exchange(travelling_, news | news_of_messages(end));
   }
-  review(travelling_, epochs.fence, caller);
+  review(travelling_, epochs.fence, share_messages(end, news), caller);
   return last_news_ = news;
 }
 
@@ -78,7 +103,8 @@ void Window::begin_phase() {
   if (!epochs.post) memory.own.begin_phase(phase_start, static_cast<bool>(epochs.fence));
 }
 
-void Window::review(std::vector<Touch>& arrived, const Asserted& exposure, const Caller& caller) {
+void Window::review(std::vector<Touch>& arrived, const Asserted& exposure,
+                    std::optional<MessageOrder> order, const Caller& caller) {
   if (arrived.empty()) return;
   if ((exposure.assertions & MPI_MODE_NOPUT) != 0) {
     const auto update = std::find_if(arrived.begin(), arrived.end(), [](const Touch& touch) {
@@ -92,7 +118,7 @@ void Window::review(std::vector<Touch>& arrived, const Asserted& exposure, const
           update->origin == rank ? update->site : local_site(update->site));
     }
   }
-  memory.review(arrived, caller);
+  memory.review(arrived, std::move(order), caller);
 }
 
 void Window::define_written(const std::vector<Touch>& arrived, News news) {

@@ -8,7 +8,7 @@
 #include "runtime/windows/attachments.h"
 #include "runtime/windows/courier.h"
 #include "runtime/windows/epochs.h"
-#include "runtime/windows/life.h"
+#include "runtime/windows/flavor.h"
 #include "runtime/windows/target.h"
 #include "sanitizer/one_sided/describe.h"
 #include "sanitizer/one_sided/exposed_memory.h"
@@ -61,7 +61,14 @@ struct Window : std::enable_shared_from_this<Window> {
   Moment phase_start = contacts.now();
   std::vector<Target*> involved;
 
-  Target& target(int rank);
+  Target& target(int rank) {
+    return last_target_ != nullptr && last_target_->rank == rank ? *last_target_
+                                                                 : find_target(rank);
+  }
+  void involve(Target& target) {
+    if (!target.is_involved) [[unlikely]]
+      enlist(target);
+  }
   // After the pending touches of `target` have changed.
   void note_pending(const Target& target) {
     if (target.rank == rank) memory.own.set_pending(target.updates.touches, target.fetches.touches);
@@ -73,11 +80,16 @@ struct Window : std::enable_shared_from_this<Window> {
   void begin_phase();
 
   // Checks what has arrived, and gives its definedness to the memory.
-  void review(std::vector<Touch>& arrived, const Asserted& exposure, const Caller& caller);
+  void review(std::vector<Touch>& arrived, const Asserted& exposure,
+              std::optional<MessageOrder> order, const Caller& caller);
   void define_written(const std::vector<Touch>& arrived, News news);
 
  private:
+  Target& find_target(int rank);
+  void enlist(Target& target);
   News hand_over(const Moment& end, bool is_final);
+  News news_of_messages(const Moment& end) const;
+  std::optional<MessageOrder> share_messages(const Moment& end, News news);
 
   std::unordered_map<int, Target> targets_;
   Target* last_target_ = nullptr;

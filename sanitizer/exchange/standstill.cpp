@@ -37,6 +37,10 @@ std::string awaited_text(const Waiter& waiter) {
       return fmt::format("waits for {} to receive its message with {}", peer, tag);
     case For::collective:
       return fmt::format("waits for {} to join the collective", peer);
+    case For::post:
+      return fmt::format("waits for {} to call MPI_Win_post", peer);
+    case For::complete:
+      return fmt::format("waits for {} to call MPI_Win_complete", peer);
     case For::nothing:
       break;
   }
@@ -92,9 +96,13 @@ Finding deadlock(const Waiters& waiters) {
                                  awaited_text(list.front()));
   finding.notes.push_back(
       {"cause", "nothing that these ranks wait for has been posted, and none of them can go on"});
-  finding.notes.push_back({"fix",
-                           "check each peer, tag and communicator; post receives before waiting "
-                           "for sends, or use MPI_Sendrecv"});
+  const For what = list.front().what;
+  finding.notes.push_back(
+      {"fix",
+       what == For::post || what == For::complete
+           ? "let the groups of MPI_Win_post and MPI_Win_start name each other, and post first"
+           : "check each peer, tag and communicator; post receives before waiting "
+             "for sends, or use MPI_Sendrecv"});
   return finding;
 }
 

@@ -10,7 +10,7 @@
 namespace mpisan {
 
 struct Waiter {
-  enum class For : std::uint8_t { message, receive, collective, nothing };
+  enum class For : std::uint8_t { message, receive, collective, post, complete, nothing };
 
   int rank = 0;
   For what = For::nothing;

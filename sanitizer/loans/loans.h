@@ -34,7 +34,7 @@ class Loans {
   void keep(const Transfer& transfer, const Caller& caller);
 
   // As lend(), but the latest loan grows instead if a loop is stepping through its array. Only
-  // for a back end that has no tags.
+  // for a transfer that the back end would not tag.
   void lend_next(const Transfer& transfer, const Caller& caller);
 
   // Takes over the loans of another operation, which ends when this one does.

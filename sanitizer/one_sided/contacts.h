@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
 #include <atomic>
+#include <compare>
 #include <cstdint>
+#include <vector>
 
 #include "sanitizer/base/lock.h"
 
@@ -38,6 +41,26 @@ struct Moment {
   };
   Counts told;
   Counts heard;
+  std::uint64_t position = 0;  // How many message ends it has noted.
+};
+
+// A contact whose other side is known: the sending or the receiving of a blocking message.
+struct MessageEnd {
+  struct Stream {
+    std::uint64_t context = 0;
+    int tag = 0;
+    int sender = 0;  // In the world.
+    int receiver = 0;
+
+    auto operator<=>(const Stream&) const = default;
+  };
+
+  Stream stream{};
+  bool is_send = false;
+  int rank = 0;  // Who noted it, in the window.
+  std::uint64_t position = 0;
+
+  auto operator<=>(const MessageEnd&) const = default;
 };
 
 class Contacts {
@@ -59,7 +82,33 @@ class Contacts {
     told_.add(Contact::paired);
   }
 
-  Moment now() const { return {told_.read(), heard_.read()}; }
+  // Threads make their contacts in no one order.
+  bool takes_notes() const { return takes_notes_ && !program_has_threads; }
+  void start_taking_notes() { takes_notes_ = true; }
+  // Explains one exchange().
+  void note(MessageEnd end) {
+    end.position = noted_++;
+    latest_[end.position % latest_.size()] = end;
+  }
+
+  // Whether the notes explain every contact between the two moments, and are still kept.
+  bool are_all_noted(const Moment& start, const Moment& end) const {
+    const std::uint64_t ends = end.position - start.position;
+    const auto is_explained = [&](const Moment::Counts& before, const Moment::Counts& after) {
+      return after.paired - before.paired == ends && after.unpaired == before.unpaired;
+    };
+    return noted_ - start.position <= latest_.size() && is_explained(start.told, end.told) &&
+           is_explained(start.heard, end.heard);
+  }
+  std::vector<MessageEnd> notes(const Moment& start, const Moment& end, int rank) const {
+    std::vector<MessageEnd> ends;
+    for (std::uint64_t position = start.position; position < end.position; ++position)
+      ends.emplace_back(latest_[position % latest_.size()]).rank = rank;
+    return ends;
+  }
+
+  std::uint64_t position() const { return noted_; }
+  Moment now() const { return {told_.read(), heard_.read(), noted_}; }
   Contact heard_since(const Moment& start) const { return heard_.read().since(start.heard); }
 
  private:
@@ -87,6 +136,9 @@ class Contacts {
 
   Counters told_;
   Counters heard_;
+  std::atomic<bool> takes_notes_{false};
+  std::uint64_t noted_ = 0;
+  std::array<MessageEnd, 64> latest_{};
 };
 
 inline constinit Contacts contacts;

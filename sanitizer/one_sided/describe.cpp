@@ -86,6 +86,14 @@ bool are_interchangeable(const Primitive& first, const Primitive& second) {
   return stands_for_bytes(first) || stands_for_bytes(second) || part_of(first) == part_of(second);
 }
 
+// The target's bytes, by their offsets in its window. Empty if those overflow 64 bits.
+std::optional<Region> region_of(const Aim& aim, Offset unit) {
+  Region region{0, aim.count, aim.type};
+  if (__builtin_mul_overflow(aim.displacement, unit, &region.origin) || !span_of(region))
+    return std::nullopt;
+  return region;
+}
+
 }  // namespace
 
 const char* name_of(Action action) {

@@ -30,14 +30,6 @@ struct WindowExtent {
   Offset unit = 1;
 };
 
-// The target's bytes, by their offsets in its window. Empty if those overflow 64 bits.
-inline std::optional<Region> region_of(const Aim& aim, Offset unit) {
-  Region region{0, aim.count, aim.type};
-  if (__builtin_mul_overflow(aim.displacement, unit, &region.origin) || !span_of(region))
-    return std::nullopt;
-  return region;
-}
-
 Finding describe_overflow(const char* function, const Aim& aim, WindowExtent extent,
                           const Origin& window);
 

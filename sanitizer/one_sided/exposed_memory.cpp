@@ -72,7 +72,7 @@ void ExposedMemory::check_declared_type(const Touch& touch, const Caller& caller
   const Manner& manner = touch.manner;
   const std::uint64_t element =
       std::uint64_t{manner.element_size} << 8 | static_cast<std::uint64_t>(manner.representation);
-  if (!manner.is_operation() || !typed_sites_.emplace(touch.site.return_address, element).second)
+  if (!manner.is_operation() || !typed_sites_.insert({touch.site.return_address, element}).second)
     return;
   const TypemapPtr type = make_primitive({"", manner.representation, manner.element_size});
   const Address address = base_ + touch.begin;
@@ -100,14 +100,15 @@ void ExposedMemory::check_declared_type(const Touch& touch, const Caller& caller
          {access.site ? access.site : caller.frame.site});
 }
 
-void ExposedMemory::review(std::span<Touch> touches, const Caller& caller) {
+void ExposedMemory::review(std::span<Touch> touches, std::optional<MessageOrder> order,
+                           const Caller& caller) {
   if (has_declared_type_) {
     for (const Touch& touch : touches) check_declared_type(touch, caller);
   }
   // Turning a portable site back is slow, and a racy loop offers the same pair over and over.
   std::set<std::pair<Address, Address>> pairs;
   const auto found = [&](const Race& race) {
-    if (!pairs.emplace(race.first.site.return_address, race.second.site.return_address).second)
+    if (!pairs.insert({race.first.site.return_address, race.second.site.return_address}).second)
       return;
     const Touch first = with_local_site(race.first);
     const Touch second = with_local_site(race.second);
@@ -121,6 +122,7 @@ void ExposedMemory::review(std::span<Touch> touches, const Caller& caller) {
     return touch.manner.action != Action::change;
   });
   find_races({touches.begin(), changes}, Viewpoint::target, found);
+  if (order) find_races_amid_messages(touches, std::move(*order), found);
   if (changes == touches.end() || !pairs.empty()) return;
   const bool is_updated = std::any_of(touches.begin(), changes, [&](const Touch& touch) {
     return !touch.manner.is_local() && touch.manner.updates() &&

@@ -5,6 +5,7 @@
 
 #include "sanitizer/buffer/buffer.h"
 #include "sanitizer/loans/loans.h"
+#include "sanitizer/one_sided/message_order.h"
 #include "sanitizer/one_sided/own_accesses.h"
 
 namespace mpisan {
@@ -26,7 +27,7 @@ class ExposedMemory {
 
   // Reports races, and elements that are not of the memory's declared type. Other ranks' touches
   // have portable sites.
-  void review(std::span<Touch> touches, const Caller& caller);
+  void review(std::span<Touch> touches, std::optional<MessageOrder> order, const Caller& caller);
 
   // Under memcheck, which does not see other processes write.
   void define_written(std::span<const Touch> touches);

@@ -49,6 +49,7 @@ OwnAccesses::OwnAccesses(const Origin& window, int rank, Address base)
   const Guard guard(lock);
   if (is_watching() && watchers().size() < most_windows) watchers().push_back(this);
   on_watched_access = on_access;
+  if (is_watching()) contacts.start_taking_notes();
 }
 
 void OwnAccesses::stop() {
@@ -167,6 +168,7 @@ Site OwnAccesses::take_store() {
 std::optional<Touch> OwnAccesses::record(Touch& touch) {
   Manner& manner = touch.manner;
   touch.origin = touch.target = rank_;
+  touch.position = contacts.position();
   manner.epoch = epoch_;
   manner.heard = contacts.heard_since(start_);
   manner.may_have_polled = has_loaded_ && manner.updates();

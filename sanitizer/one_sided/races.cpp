@@ -128,4 +128,22 @@ void find_races(std::span<Touch> touches, Viewpoint viewpoint,
   }
 }
 
+void find_races_amid_messages(std::span<const Touch> touches, MessageOrder order,
+                              FunctionRef<void(const Race&)> found) {
+  // The latest first, since what follows from those follows from earlier ones too.
+  std::map<std::uint64_t, std::vector<Touch>, std::greater<>> by_position;
+  for (const Touch& touch : touches) {
+    if (may_lead_by_message(touch.manner)) by_position[touch.position].push_back(touch);
+  }
+  for (auto& [position, unordered] : by_position) {
+    order.follow(unordered.front().origin, position);
+    for (const Touch& touch : touches) {
+      if (may_follow_by_message(touch.manner) && !order.has_reached(touch.origin, touch.position))
+        unordered.emplace_back(touch).manner.heard = Contact::none;
+    }
+    find_races(unordered, Viewpoint::target, found);
+    std::vector<Touch>().swap(unordered);
+  }
+}
+
 }  // namespace mpisan

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "sanitizer/base/function_ref.h"
+#include "sanitizer/one_sided/message_order.h"
 #include "sanitizer/one_sided/touch.h"
 
 namespace mpisan {
@@ -24,5 +25,10 @@ enum class Viewpoint : std::uint8_t {
 // spans meet, and no more memory than the touches take.
 void find_races(std::span<Touch> touches, Viewpoint viewpoint,
                 FunctionRef<void(const Race&)> found);
+
+// The races at a target that find_races() passes over because messages may have ordered them,
+// where `order` shows that none has.
+void find_races_amid_messages(std::span<const Touch> touches, MessageOrder order,
+                              FunctionRef<void(const Race&)> found);
 
 }  // namespace mpisan

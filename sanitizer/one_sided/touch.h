@@ -54,6 +54,11 @@ struct Manner {
            action != Action::atomic_get;
   }
 
+  void set_element(const Primitive& element) {
+    representation = element.representation;
+    element_size = static_cast<std::uint8_t>(element.size);
+  }
+
   std::uint64_t key() const { return std::bit_cast<std::uint64_t>(*this); }
 };
 
@@ -67,9 +72,21 @@ struct Touch {
   Site site{};  // Portable while the touch travels.
   int origin = 0;
   int target = 0;
+  // Among its rank's messages: the first for loads and stores, and the last for operations.
+  std::uint64_t position = 0;
 
   Range piece(Count index) const { return Range::sized(begin + index * stride, length); }
   Range span() const { return {begin, piece(repeats - 1).end}; }
+
+  bool is_like(const Touch& other) const {
+    return site == other.site && manner.key() == other.manner.key();
+  }
+  // Takes in a single piece that follows on directly.
+  bool append(const Touch& next) {
+    if (repeats != 1 || next.repeats != 1 || next.begin != begin + length) return false;
+    length += next.length;
+    return true;
+  }
 };
 
 enum class Clash : std::uint8_t {
@@ -78,6 +95,14 @@ enum class Clash : std::uint8_t {
   elements,    // Atomic, but on elements of different types or boundaries.
   operations,  // Atomic, but with different operations.
 };
+
+// Under fences, the one order that messages can make is from a load or store to an operation.
+inline bool may_lead_by_message(const Manner& manner) {
+  return manner.action <= Action::store && manner.told == Contact::paired;
+}
+inline bool may_follow_by_message(const Manner& manner) {
+  return manner.is_operation() && manner.epoch == Epoch::fence && manner.heard == Contact::paired;
+}
 
 // For overlapping pieces that start `distance` bytes apart. One rank has both pending at once.
 Clash clash_at_origin(const Manner& first, const Manner& second, Offset distance);

@@ -8,19 +8,11 @@
 namespace mpisan {
 namespace {
 
-bool are_alike(const Touch& first, const Touch& second) {
-  return first.site == second.site && first.manner.key() == second.manner.key();
-}
-
 // Takes in a piece that follows on directly, or at the same stride.
 bool extend(Touch& last, const Touch& next) {
-  if (next.repeats != 1) return false;
+  if (last.append(next)) return true;
+  if (next.repeats != 1 || next.length != last.length) return false;
   const Offset distance = next.begin - last.begin;
-  if (last.repeats == 1 && distance == last.length) {
-    last.length += next.length;
-    return true;
-  }
-  if (next.length != last.length) return false;
   if (last.repeats == 1 && distance > last.length) last.stride = distance;
   if (distance <= last.length || distance != last.repeats * last.stride) return false;
   ++last.repeats;
@@ -40,6 +32,14 @@ bool absorb(Touch& last, const Touch& next) {
   return true;
 }
 
+// Makes one touch of two that are alike, if their pieces allow it.
+bool merge(Touch& last, const Touch& next, bool may_overlap) {
+  if (!extend(last, next) && !(may_overlap && absorb(last, next))) return false;
+  last.position = last.manner.is_local() ? std::min(last.position, next.position)
+                                         : std::max(last.position, next.position);
+  return true;
+}
+
 // Ascending, and with pieces that meet made one.
 Touch normalized(Touch touch) {
   if (touch.stride < 0) {
@@ -53,18 +53,13 @@ Touch normalized(Touch touch) {
   return touch;
 }
 
-void set_element(Manner& manner, const Primitive& element) {
-  manner.representation = element.representation;
-  manner.element_size = static_cast<std::uint8_t>(element.size);
-}
-
 }  // namespace
 
-void PendingTouches::add(const Touch& touch) {
-  if (!touches.empty() && are_alike(touches.back(), touch)) {
-    if (extend(touches.back(), touch)) return;
-    const bool may_repeat = touch.manner.is_atomic() || !touch.manner.updates();
-    if (may_repeat && absorb(touches.back(), touch)) return;
+void PendingTouches::add(Touch touch) {
+  const bool may_repeat = touch.manner.is_atomic() || !touch.manner.updates();
+  if (!touches.empty() && touches.back().is_like(touch) &&
+      merge(touches.back(), touch, may_repeat)) {
+    return;
   }
   if (touches.size() < capacity) {
     touches.push_back(touch);
@@ -73,13 +68,7 @@ void PendingTouches::add(const Touch& touch) {
   }
 }
 
-void PendingTouches::add(const Region& region, Offset size, Touch pattern) {
-  if (region.type->uniform != nullptr && region.is_contiguous()) [[likely]] {
-    pattern.begin = region.origin + region.type->true_span.begin;
-    pattern.length = size;
-    set_element(pattern.manner, *region.type->uniform);
-    return add(pattern);
-  }
+void PendingTouches::add_runs(Region region, Offset size, Touch pattern) {
   for_each_run(region, Grain::elements, [&](const Run& run) {
     const auto add_pieces = [&](Count first, Count pieces, Offset length) {
       if (pieces == 0 || length == 0) return;
@@ -90,7 +79,7 @@ void PendingTouches::add(const Region& region, Offset size, Touch pattern) {
       add(normalized(pattern));
       size -= pieces * length;
     };
-    set_element(pattern.manner, *run.element);
+    pattern.manner.set_element(*run.element);
     const Count whole = std::min(run.repeats, size / run.length);
     add_pieces(0, whole, run.length);
     if (whole < run.repeats) add_pieces(whole, 1, size);
@@ -105,8 +94,7 @@ void CompletedTouches::Log::compact() {
   });
   auto last = touches.begin();
   for (auto next = last + 1; next != touches.end(); ++next) {
-    if (!are_alike(*last, *next) || !(absorb(*last, *next) || extend(*last, *next)))
-      *++last = *next;
+    if (!last->is_like(*next) || !merge(*last, *next, true)) *++last = *next;
   }
   touches.erase(last + 1, touches.end());
   is_full = touches.size() > capacity / 2;
@@ -117,8 +105,8 @@ void CompletedTouches::Log::add(const Touch& touch) {
   constexpr std::ptrdiff_t reach = 8;
   const auto oldest = touches.rbegin() + std::min(reach, std::ssize(touches));
   const auto alike = std::find_if(touches.rbegin(), oldest,
-                                  [&](const Touch& each) { return are_alike(each, touch); });
-  if (is_full || (alike != oldest && (absorb(*alike, touch) || extend(*alike, touch)))) return;
+                                  [&](const Touch& each) { return each.is_like(touch); });
+  if (is_full || (alike != oldest && merge(*alike, touch, true))) return;
   touches.push_back(touch);
   if (touches.size() == capacity) compact();
 }

@@ -16,13 +16,24 @@ class PendingTouches {
   static constexpr std::size_t capacity = 1 << 20;
 
   // Adds the first `size` bytes of `region`, in packing order, each in the manner of `pattern`.
-  void add(const Region& region, Offset size, Touch pattern);
+  void add(const Region& region, Offset size, const Touch& pattern) {
+    const Typemap& type = *region.type;
+    if (type.uniform == nullptr || !region.is_contiguous()) return add_runs(region, size, pattern);
+    Touch touch = pattern;
+    touch.begin = region.origin + type.true_span.begin;
+    touch.length = size;
+    touch.manner.set_element(*type.uniform);
+    if (touches.empty() || !touches.back().is_like(touch) || !touches.back().append(touch))
+      return add(touch);
+    touches.back().position = touch.position;
+  }
 
   std::vector<Touch> touches;
   bool has_dropped = false;
 
  private:
-  void add(const Touch& touch);
+  void add(Touch touch);
+  void add_runs(Region region, Offset size, Touch pattern);
 };
 
 // One rank's completed accesses to one window in this phase, by what it has told since.

@@ -2,7 +2,7 @@
 // expect: deadlock
 // ranks: 2
 // modes: asan valgrind run
-// says: MPI_Win_wait
+// says: waits for rank 1 to call MPI_Win_complete
 #include <mpi.h>
 
 int main(int argc, char** argv) {
