@@ -8,7 +8,7 @@ mpisan_library(
     deps = [
         "//cli/installation",
         "//sanitizer/base",
-        "//sanitizer/report:kinds",
+        "//sanitizer/kinds",
         "//tools/libraries:fmt",
     ],
 )

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "sanitizer/report/kinds.h"
+#include "sanitizer/kinds/kinds.h"
 
 namespace mpisan {
 

@@ -18,7 +18,7 @@ mpisan_test(
     deps = [
         "//integration/harness:job",
         "//sanitizer/base",
-        "//sanitizer/report:kinds",
+        "//sanitizer/kinds",
     ],
 )
 

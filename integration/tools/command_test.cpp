@@ -4,7 +4,7 @@
 
 #include "integration/tools/expect.h"
 #include "sanitizer/base/files.h"
-#include "sanitizer/report/kinds.h"
+#include "sanitizer/kinds/kinds.h"
 
 namespace mpisan::testing {
 namespace {

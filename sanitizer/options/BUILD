@@ -7,7 +7,7 @@ mpisan_library(
     visibility = ["//sanitizer:users"],
     deps = [
         "//sanitizer/base",
-        "//sanitizer/report:kinds",
+        "//sanitizer/kinds",
         "//tools/libraries:fmt",
     ],
 )

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sanitizer/report/kinds.h"
+#include "sanitizer/kinds/kinds.h"
 
 namespace mpisan {
 

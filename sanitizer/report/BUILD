@@ -2,16 +2,6 @@ load("//tools/bazel:rules.bzl", "mpisan_library")
 
 package(default_visibility = ["//sanitizer:users"])
 
-mpisan_library(
-    name = "kinds",
-    srcs = ["kinds.cpp"],
-    hdrs = ["kinds.h"],
-    deps = [
-        "//sanitizer/base",
-        "//tools/libraries:fmt",
-    ],
-)
-
 # Findings as values, and their written forms: shared with `mpisan report`.
 mpisan_library(
     name = "record",
@@ -31,8 +21,8 @@ mpisan_library(
         "text_report.h",
     ],
     deps = [
-        ":kinds",
         "//sanitizer/base",
+        "//sanitizer/kinds",
         "//tools/libraries:fmt",
     ],
 )

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sanitizer/base/site.h"
-#include "sanitizer/report/kinds.h"
+#include "sanitizer/kinds/kinds.h"
 
 namespace mpisan {
 

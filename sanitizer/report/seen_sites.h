@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "sanitizer/base/site.h"
-#include "sanitizer/report/kinds.h"
+#include "sanitizer/kinds/kinds.h"
 
 namespace mpisan {
 

@@ -1,4 +1,4 @@
-#include "sanitizer/report/kinds.h"
+#include "sanitizer/kinds/kinds.h"
 
 #include <fmt/core.h>
 
