@@ -6,6 +6,7 @@
 #include "fortran/declaration.h"
 #include "runtime/library/library.h"
 #include "sanitizer/debuginfo/fortran_call.h"
+#include "sanitizer/debuginfo/notation.h"
 #include "sanitizer/memory/place.h"
 #include "sanitizer/process/peek.h"
 #include "sanitizer/report/reporter.h"

@@ -6,6 +6,7 @@
 #include "runtime/operations/operation.h"
 #include "sanitizer/checks/describe.h"
 #include "sanitizer/checks/transfer_checks.h"
+#include "sanitizer/debuginfo/symbolizer.h"
 #include "sanitizer/declared/declared_check.h"
 #include "sanitizer/loans/loans.h"
 #include "sanitizer/report/pause.h"

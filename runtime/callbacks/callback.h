@@ -1,11 +1,19 @@
 #pragma once
 
-#include <array>
 #include <atomic>
 
-#include "runtime/callbacks/callbacks.h"
+#include "sanitizer/transfer/transfer.h"
 
 namespace mpisan {
+
+// How the library will pass a callback its length and its datatype.
+enum class Convention : std::uint8_t {
+  c,            // int*, MPI_Datatype*
+  large_count,  // MPI_Count*, MPI_Datatype*
+  fortran,      // MPI_Fint*, MPI_Fint*
+  cxx_binding,  // int, const MPI::Datatype&
+  extra_state,  // MPI_Count, MPI_Datatype
+};
 
 // One function, as registered at one site. It lives for ever, since an operation may be freed
 // while a reduction is still pending.
@@ -24,15 +32,6 @@ struct Callback {
   Site header() const { return {function + 1}; }
 };
 
-// What the library passes. Open MPI's C++ and Java bindings add up to three words of their own.
-struct CallbackArguments {
-  Address invec;
-  Address inoutvec;
-  Address length;
-  Address datatype;
-  std::array<Address, 3> more;
-};
-
 // One of the two vectors of a run.
 struct Operand {
   const char* name = "";
@@ -47,7 +46,5 @@ struct Operand {
     return {core.begin - margin, core.end + margin};
   }
 };
-
-void run_guarded(Callback& callback, const CallbackArguments& arguments);
 
 }  // namespace mpisan

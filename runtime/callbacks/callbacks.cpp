@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "runtime/callbacks/callback.h"
 #include "runtime/callbacks/crash.h"
 #include "runtime/callbacks/describe.h"
+#include "runtime/callbacks/guarded_run.h"
 #include "sanitizer/debuginfo/procedure.h"
 #include "sanitizer/report/reporter.h"
 #include "sanitizer/stack/stack.h"

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "runtime/library/library.h"
 #include "sanitizer/buffer/buffer.h"
 #include "sanitizer/checks/describe.h"
 #include "sanitizer/debuginfo/procedure.h"
+#include "sanitizer/debuginfo/symbolizer.h"
 
 namespace mpisan {
 namespace {

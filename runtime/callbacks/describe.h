@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "runtime/callbacks/callback.h"
 #include "runtime/callbacks/crash.h"
 #include "sanitizer/report/finding.h"

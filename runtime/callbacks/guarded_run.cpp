@@ -1,6 +1,6 @@
-// One run of a callback, and the checks around it.
+#include "runtime/callbacks/guarded_run.h"
 
-#include "runtime/callbacks/callback.h"
+#include "runtime/call/call.h"
 #include "runtime/callbacks/crash.h"
 #include "runtime/callbacks/describe.h"
 #include "runtime/callbacks/slack.h"

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/datatypes/construction.h"
+#include "runtime/datatypes/mirror.h"
 #include "runtime/datatypes/predefined.h"
 
 namespace mpisan {
@@ -186,7 +186,8 @@ class Decoder {
 
   DatatypeState state_of(MPI_Datatype part, int depth) {
     if (const DatatypeEntry* entry = datatype_table().find_live(part)) return entry->state;
-    return is_predefined(part) ? discover_datatype(part).state : decode(part, depth);
+    if (!is_predefined(part)) return decode(part, depth);
+    return datatype_table().share(part, {}, [&] { return decode_datatype(part); }).state;
   }
 
   [[gnu::noinline]] static DatatypeState assemble(MPI_Datatype handle, Combiner combiner,

@@ -3,7 +3,7 @@
 #include <array>
 #include <string>
 
-#include "runtime/datatypes/construction.h"
+#include "runtime/datatypes/mirror.h"
 #include "sanitizer/extent/review.h"
 #include "sanitizer/typemap/build.h"
 
@@ -172,9 +172,14 @@ Primitive primitive_of(const Basic& basic, Offset size) {
   return {basic.name, basic.representation, size, is_aligned ? scalar & -scalar : 1};
 }
 
+// The one typemap that the table holds for a basic type.
+TypemapPtr typemap_of(MPI_Datatype basic) {
+  return datatype_table().share(basic, {}, [&] { return describe_named(basic); }).state.typemap;
+}
+
 DatatypeState describe_pair(const Pair& pair) {
-  const TypemapPtr value = find_datatype(pair.value).state.typemap;
-  const TypemapPtr index = find_datatype(pair.index).state.typemap;
+  const TypemapPtr value = typemap_of(pair.value);
+  const TypemapPtr index = typemap_of(pair.index);
   const std::array<Field, 2> fields{
       Field{1, 0, value}, Field{1, std::max(value->size, index->alignment.modulus), index}};
   return finished(make_pair_type(pair.name, fields, reported_bounds(pair.handle)),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/datatypes/datatypes.h"
+#include "runtime/datatypes/table.h"
 
 namespace mpisan {
 

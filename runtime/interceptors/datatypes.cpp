@@ -9,6 +9,7 @@
 #include "runtime/call/forms.h"
 #include "runtime/call/intercept.h"
 #include "runtime/datatypes/decode.h"
+#include "runtime/datatypes/mirror.h"
 #include "runtime/interceptors/datatype_arguments.h"
 
 namespace mpisan {

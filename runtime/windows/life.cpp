@@ -11,6 +11,7 @@
 #include "sanitizer/base/immortal.h"
 #include "sanitizer/checks/bounds.h"
 #include "sanitizer/checks/transfer_checks.h"
+#include "sanitizer/debuginfo/variable_search.h"
 #include "sanitizer/heap/heap_index.h"
 
 namespace mpisan {

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "sanitizer/debuginfo/notation.h"
+#include "sanitizer/debuginfo/symbolizer.h"
+#include "sanitizer/debuginfo/variable_search.h"
 #include "sanitizer/heap/heap_index.h"
 #include "sanitizer/shadow/shadow.h"
 #include "sanitizer/typemap/text.h"

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "sanitizer/checks/constructor_slips.h"
+#include "sanitizer/debuginfo/symbolizer.h"
 #include "sanitizer/declared/declared_check.h"
 #include "sanitizer/typemap/text.h"
 

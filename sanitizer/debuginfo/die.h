@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "sanitizer/base/address.h"
-#include "sanitizer/debuginfo/symbolizer.h"
+#include "sanitizer/debuginfo/language.h"
 
 namespace mpisan {
 

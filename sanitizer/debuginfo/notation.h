@@ -6,8 +6,14 @@
 
 #include "sanitizer/debuginfo/variable.h"
 
-// How each language writes the parts of a variable. designator() is made of these.
+// How each language writes the parts of a variable.
 namespace mpisan {
+
+// The part of `variable` at `address`, in its language's notation: "particles(8)%mass".
+std::string designator(const Variable& variable, Address address);
+
+// The variable's type with its shape: "double[4][6]", "real(8), dimension(0:7, 0:5)".
+std::string declaration_text(const Variable& variable);
 
 // Of the array's element number `index`, counted from 0 in memory order: "[2][5]" or "(6, 3)".
 std::string subscripts(const std::vector<Dimension>& shape, Count index, Language language);

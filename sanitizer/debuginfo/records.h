@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sanitizer/debuginfo/declared_type.h"
-#include "sanitizer/debuginfo/symbolizer.h"
+#include "sanitizer/debuginfo/language.h"
 
 namespace mpisan {
 

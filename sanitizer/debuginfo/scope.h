@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "sanitizer/base/site.h"
 #include "sanitizer/debuginfo/image.h"
 #include "sanitizer/debuginfo/source_line.h"
 #include "sanitizer/debuginfo/type_reader.h"

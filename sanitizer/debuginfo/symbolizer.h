@@ -4,10 +4,9 @@
 #include <vector>
 
 #include "sanitizer/base/site.h"
+#include "sanitizer/debuginfo/language.h"
 
 namespace mpisan {
-
-enum class Language : std::uint8_t { unknown, c, cpp, fortran };
 
 struct SourceLocation {
   std::string function;  // Demangled, without parameters; "??" if unknown.

@@ -7,7 +7,7 @@
 #include "sanitizer/base/memory_object.h"
 #include "sanitizer/base/site.h"
 #include "sanitizer/debuginfo/declared_type.h"
-#include "sanitizer/debuginfo/symbolizer.h"
+#include "sanitizer/debuginfo/language.h"
 
 namespace mpisan {
 
@@ -51,21 +51,5 @@ struct Variable {
 // from a temporary in its stack slot. `confirmed` settles that by the names in the source
 // statements that are being executed; `likely` opens no source file.
 enum class Certainty : std::uint8_t { likely, confirmed };
-
-// Searches the calling thread's frames, from `caller` outwards, and the globals. `heap_block` is
-// the block that holds `address`, if one does. Empty when in any doubt. Slow, and never cached
-// by address: this is the verdict that reports rest on.
-std::optional<Variable> find_variable(Address address, std::optional<Range> heap_block,
-                                      const Frame& caller,
-                                      Certainty certainty = Certainty::confirmed);
-
-// Whether the code at `site` has debug information about its variables.
-bool has_debug_information(Site site);
-
-// The part of `variable` at `address`, in its language's notation: "particles(8)%mass".
-std::string designator(const Variable& variable, Address address);
-
-// The variable's type with its shape: "double[4][6]", "real(8), dimension(0:7, 0:5)".
-std::string declaration_text(const Variable& variable);
 
 }  // namespace mpisan

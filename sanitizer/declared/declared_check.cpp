@@ -8,6 +8,7 @@
 
 #include "sanitizer/base/text.h"
 #include "sanitizer/debuginfo/fortran_call.h"
+#include "sanitizer/debuginfo/notation.h"
 #include "sanitizer/declared/disagreement.h"
 #include "sanitizer/declared/mpi_names.h"
 #include "sanitizer/declared/picture.h"

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "sanitizer/debuginfo/declared_type.h"
-#include "sanitizer/debuginfo/symbolizer.h"
+#include "sanitizer/debuginfo/language.h"
 
 namespace mpisan {
 

@@ -1,6 +1,7 @@
 // The quick part of the declared checks: two look-ups in what earlier calls have found.
 
 #include "sanitizer/base/per_thread.h"
+#include "sanitizer/debuginfo/variable_search.h"
 #include "sanitizer/declared/declared_check.h"
 #include "sanitizer/declared/disagreement.h"
 #include "sanitizer/declared/site_memo.h"

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "sanitizer/buffer/buffer.h"
+#include "sanitizer/debuginfo/symbolizer.h"
 
 namespace mpisan {
 namespace {

@@ -5,7 +5,9 @@
 #include <array>
 
 #include "sanitizer/base/text.h"
+#include "sanitizer/debuginfo/notation.h"
 #include "sanitizer/declared/compare.h"
+#include "sanitizer/typemap/prefix.h"
 
 namespace mpisan {
 namespace {

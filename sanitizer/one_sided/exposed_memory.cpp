@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "sanitizer/debuginfo/notation.h"
+#include "sanitizer/debuginfo/variable_search.h"
 #include "sanitizer/declared/disagreement.h"
 #include "sanitizer/heap/heap_index.h"
 #include "sanitizer/one_sided/describe.h"

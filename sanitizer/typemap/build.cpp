@@ -139,7 +139,7 @@ NewTypemap make_primitive(Primitive primitive, Recipe recipe) {
   if (primitive.size == 0) return type;  // MPI_LB and MPI_UB mark a place, and are no elements.
   type->elements = 1;
   type->uniform = &type->primitive;
-  type->signature = Signature::of(primitive);
+  type->signature = Signature::of(primitive.name);
   type->alignment.modulus = primitive.alignment;
   return type;
 }

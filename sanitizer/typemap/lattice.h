@@ -3,7 +3,6 @@
 #include <array>
 
 #include "sanitizer/typemap/typemap.h"
-#include "sanitizer/typemap/walk.h"
 
 namespace mpisan {
 

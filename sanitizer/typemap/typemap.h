@@ -174,6 +174,12 @@ inline Range Block::span() const {
   return repeated_span(child->true_span, length, child->bounds.extent).shifted(displacement);
 }
 
+// How finely data is cut into pieces.
+enum class Grain : std::uint8_t {
+  bytes,     // Neighbouring elements of different types may share a piece.
+  elements,  // A run holds elements of one basic type.
+};
+
 // `count` copies of a typemap, laid out in memory from `origin`.
 struct Region {
   Address origin = 0;

@@ -20,11 +20,6 @@ struct Run {
   Range piece(Count index) const { return Range::sized(begin + index * stride, length); }
 };
 
-enum class Grain : std::uint8_t {
-  bytes,     // Neighbouring elements of different types may share a piece.
-  elements,  // A run holds elements of one basic type.
-};
-
 // Visits a region's data in packing order, until `visit` returns false; returns false then.
 bool for_each_run(const Region& region, Grain grain, FunctionRef<bool(const Run&)> visit);
 

@@ -4,7 +4,8 @@
 #include <boost/test/unit_test.hpp>
 #include <complex>
 
-#include "runtime/datatypes/construction.h"
+#include "runtime/datatypes/datatypes.h"
+#include "runtime/datatypes/mirror.h"
 #include "sanitizer/typemap/text.h"
 #include "tests/datatypes/library.h"
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <boost/test/unit_test.hpp>
 
+#include "runtime/datatypes/datatypes.h"
 #include "sanitizer/extent/extent_check.h"
 #include "sanitizer/typemap/text.h"
 #include "tests/datatypes/library.h"

@@ -4,6 +4,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "sanitizer/typemap/overlap.h"
+#include "sanitizer/typemap/prefix.h"
 #include "sanitizer/typemap/text.h"
 #include "tests/typemap/samples.h"
 
@@ -140,7 +141,7 @@ BOOST_AUTO_TEST_CASE(signatures_hash_the_sequence_of_types) {
         BOOST_TEST((prefix_signature(*sample.type, index) == so_far));
         BOOST_TEST(&primitive_at(*sample.type, index) == &type);
       }
-      so_far = so_far.followed_by(Signature::of(type));
+      so_far = so_far.followed_by(Signature::of(type.name));
     }
     BOOST_TEST((sample.type->signature.repeated(sample.region.count) == so_far));
   });

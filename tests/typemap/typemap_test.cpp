@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "sanitizer/typemap/overlap.h"
+#include "sanitizer/typemap/prefix.h"
 #include "sanitizer/typemap/text.h"
 #include "tests/typemap/samples.h"
 

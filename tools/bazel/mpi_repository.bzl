@@ -8,7 +8,7 @@ cc_library(
     hdrs = glob(["{name}/**/*.h"]),
     includes = {includes},
     linkopts = {linkopts},
-    visibility = ["//visibility:public"],
+    visibility = ["@//runtime:users"],
 )
 """
 

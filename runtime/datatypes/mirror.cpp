@@ -1,4 +1,4 @@
-#include "runtime/datatypes/construction.h"
+#include "runtime/datatypes/mirror.h"
 
 #include <atomic>
 #include <vector>

@@ -1,4 +1,4 @@
-#include "sanitizer/debuginfo/variable.h"
+#include "sanitizer/debuginfo/variable_search.h"
 
 #include <array>
 #include <deque>
