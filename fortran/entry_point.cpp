@@ -1,6 +1,6 @@
 #include "fortran/entry_point.h"
 
-#include <cerrno>
+#include "sanitizer/base/kept_errno.h"
 
 namespace mpisan::fortran {
 
@@ -8,10 +8,9 @@ void inspect(Binding binding, const Arguments& arguments) {
   if (this_thread.depth > 0) return;
   if (binding == Binding::f08_descriptors) return check_sections(arguments);
   const OutsideProgram outside;
-  const int programs_errno = errno;
+  const KeptErrno kept_errno;
   if (binding == Binding::implicit) check_implicit_interface(arguments);
   check_lengths(arguments);
-  errno = programs_errno;
 }
 
 }  // namespace mpisan::fortran

@@ -37,7 +37,6 @@ enum class Binding : std::uint8_t {
 };
 
 constexpr bool hides_arguments(Binding binding, std::string_view signature) {
-  const bool is_open_mpi = library_name == "Open MPI";
   if (binding == Binding::f08)
     return is_open_mpi && signature.find_first_of("SRIT") != signature.npos;
   return binding == Binding::implicit || (!is_open_mpi && signature.find('b') != signature.npos);

@@ -2,12 +2,11 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
-#include <link.h>
-
-#include <cerrno>
 
 #include "runtime/library/library.h"
 #include "sanitizer/base/files.h"
+#include "sanitizer/base/kept_errno.h"
+#include "sanitizer/process/loaded_files.h"
 #include "sanitizer/process/module.h"
 #include "sanitizer/shadow/shadow.h"
 
@@ -36,12 +35,7 @@ bool links_libgfortran_8(Address code) {
 
 Address symbol_in_any_library(const char* name) {
   std::vector<std::string> libraries;
-  dl_iterate_phdr(
-      [](dl_phdr_info* module, std::size_t /*size*/, void* result) {
-        static_cast<std::vector<std::string>*>(result)->emplace_back(module->dlpi_name);
-        return 0;
-      },
-      &libraries);
+  for_each_loaded_file([&](const LoadedFile& file) { libraries.emplace_back(file.name); });
   for (const std::string& library : libraries) {
     if (const Address symbol = symbol_in(library.c_str(), name)) return symbol;
   }
@@ -50,9 +44,8 @@ Address symbol_in_any_library(const char* name) {
 
 // A linker with --as-needed drops the binding if we define all that the program calls in it.
 void load_bindings() {
-  const auto names = library_name == "Open MPI"
-                         ? std::array{"libmpi_usempif08.so.40", "libmpi_mpifh.so.40"}
-                         : std::array{"libmpichfort.so.12", "libmpifort.so.12"};
+  const auto names = is_open_mpi ? std::array{"libmpi_usempif08.so.40", "libmpi_mpifh.so.40"}
+                                 : std::array{"libmpichfort.so.12", "libmpifort.so.12"};
   for (const char* name : names) {
     if (dlopen(name, RTLD_LAZY | RTLD_GLOBAL) != nullptr) return;
   }
@@ -74,7 +67,7 @@ Address HiddenSymbol::find_target(Site site) const {
 
 HiddenSymbol::Route& HiddenSymbol::add_route(Site site) {
   const OutsideProgram outside;
-  const int programs_errno = errno;
+  const KeptErrno kept_errno;
   const Address target = find_target(site);
   if (target == 0) {
     refuse_to_run(fmt::format(
@@ -84,7 +77,6 @@ HiddenSymbol::Route& HiddenSymbol::add_route(Site site) {
   const bool is_mpis = module_at(target)->owner == Module::Owner::mpi;
   const bool has_descriptors = links_libgfortran_8(target);
   dlerror();  // Our failed look-ups are not the program's to find.
-  errno = programs_errno;
   return routes_.find_or_add(site.return_address, [&] {
     return Route{target, is_mpis, has_descriptors};
   });

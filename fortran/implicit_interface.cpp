@@ -23,7 +23,7 @@ bool check_ierror(const Arguments& arguments, const std::optional<FortranCall>& 
   const Caller& caller = arguments.caller;
   const Address ierror = arguments.words[arguments.signature.size()];
   const bool is_one_short = source && source->arguments.size() == arguments.signature.size();
-  const bool is_ignored = ierror == 0 && library_name == "Open MPI";
+  const bool is_ignored = ierror == 0 && is_open_mpi;
   const auto place = place_of(ierror, caller.stack_limit);
   const bool is_wild = !is_ignored && (place ? !place->is_writable : !peek_word(ierror));
   if (!is_wild && !(is_one_short && !may_use_macros(caller.frame.site))) return false;

@@ -70,6 +70,11 @@ struct Out : Any {
   void before(Call& call, auto* result) { call.writes(result, 1, "result"); }
 };
 
+// The address of new memory, which is written through a `void*`.
+struct BaseOut : Any {
+  void before(Call& call, void* result) { call.writes(static_cast<void**>(result), 1, "baseptr"); }
+};
+
 // A string of up to `length` characters that the library writes. It writes only as many as it
 // has, and programs rely on that, so only the pointer is checked.
 struct Text : Any {

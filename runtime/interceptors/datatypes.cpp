@@ -1,9 +1,5 @@
 // Datatypes: their constructors, their end, and questions about them.
 
-// Open MPI still exports the functions that MPI 3 removed, but declares them only on request.
-#define OMPI_OMIT_MPI1_COMPAT_DECLS 0
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-
 #include <fmt/core.h>
 
 #include "runtime/call/forms.h"

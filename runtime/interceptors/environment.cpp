@@ -50,13 +50,6 @@ struct HandlerOut : Out {
   static void after(Call& /*call*/, MPI_Errhandler* handler) { peers::reveal_handler(handler); }
 };
 
-// The address of the new block is written through a `void*`.
-struct BlockOut : Any {
-  static void before(Call& call, void* result) {
-    call.writes(static_cast<void**>(result), 1, "baseptr");
-  }
-};
-
 #ifdef MPISAN_HAS_SESSIONS
 using Session = Valid<Sessions>;
 
@@ -85,7 +78,7 @@ MPISAN_INTERCEPT(Comm_set_attr, SetAttribute);
 MPISAN_INTERCEPT(Attr_put, SetAttribute);
 MPISAN_INTERCEPT(Query_thread, Roles<Out>);
 MPISAN_INTERCEPT(Is_thread_main, Roles<Out>);
-MPISAN_INTERCEPT(Alloc_mem, Roles<Size, Hints, BlockOut>);
+MPISAN_INTERCEPT(Alloc_mem, Roles<Size, Hints, BaseOut>);
 MPISAN_INTERCEPT(Free_mem, Roles<Any>);
 
 MPISAN_INTERCEPT(Info_create, AtAnyTime<Roles<NewInfo>>);

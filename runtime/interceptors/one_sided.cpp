@@ -46,12 +46,6 @@ struct Free {
   }
 };
 
-struct AddressOut : Any {
-  static void before(Call& call, void* result) {
-    call.writes(static_cast<void**>(result), 1, "baseptr");
-  }
-};
-
 void check_queried_rank(Call& call, MPI_Win handle, int rank) {
   if (const Window* window = find_window(call, handle)) check_rank(call, *window, rank, "rank");
 }
@@ -161,7 +155,7 @@ MPISAN_INTERCEPT(Win_detach, WindowFirst<detach>);
 MPISAN_INTERCEPT(Win_free, Free);
 
 MPISAN_INTERCEPT_LARGE(Win_shared_query,
-                       CheckedThen<check_queried_rank, Roles<Any, Any, Out, Out, AddressOut>>);
+                       CheckedThen<check_queried_rank, Roles<Any, Any, Out, Out, BaseOut>>);
 MPISAN_INTERCEPT(Win_get_group, Roles<Win, New<Groups>>);
 MPISAN_INTERCEPT(Win_set_info, Roles<Win, Hints>);
 MPISAN_INTERCEPT(Win_get_info, Roles<Win, New<Infos>>);

@@ -24,8 +24,7 @@ Convention convention_of(const Call& call) {
   if (!call.is_through_binding()) return Convention::c;
   const Module* binding = direct_caller(call);
   const std::string_view name = binding == nullptr ? "" : base_name(binding->path);
-  if (library_name == "Open MPI")
-    return name.find("mpifh") != name.npos ? Convention::fortran : Convention::c;
+  if (is_open_mpi) return name.find("mpifh") != name.npos ? Convention::fortran : Convention::c;
   return name.find("cxx") != name.npos ? Convention::cxx_binding : Convention::c;
 }
 

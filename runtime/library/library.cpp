@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
-#include <link.h>
 
 #include <algorithm>
 #include <array>
@@ -14,6 +13,7 @@
 #include "sanitizer/base/text.h"
 #include "sanitizer/memory/place.h"
 #include "sanitizer/process/imports.h"
+#include "sanitizer/process/loaded_files.h"
 #include "sanitizer/process/module.h"
 
 namespace mpisan {
@@ -34,14 +34,9 @@ bool is_language_binding(std::string_view path) {
 
 std::vector<std::string> loaded_core_libraries() {
   std::vector<std::string> paths;
-  dl_iterate_phdr(
-      [](dl_phdr_info* module, std::size_t /*size*/, void* result) {
-        if (is_core_library(module->dlpi_name)) {
-          static_cast<std::vector<std::string>*>(result)->emplace_back(module->dlpi_name);
-        }
-        return 0;
-      },
-      &paths);
+  for_each_loaded_file([&](const LoadedFile& file) {
+    if (is_core_library(file.name)) paths.emplace_back(file.name);
+  });
   return paths;
 }
 

@@ -24,6 +24,7 @@ inline constexpr std::string_view library_name = "Open MPI";
 #else
 inline constexpr std::string_view library_name = "MPICH";
 #endif
+inline constexpr bool is_open_mpi = library_name == "Open MPI";
 
 // Whether a value that we have never seen could be a handle of the class of `null`. Open MPI's
 // are pointers to its objects; MPICH's are integers that carry their class.

@@ -35,9 +35,7 @@ Offset reach_in_bytes(const Typemap& type, Offset unit) {
 }  // namespace
 
 std::vector<Note> slip_in_constructor(const Typemap& whole, Offset room) {
-  const Typemap* type = &whole;
-  while (type->recipe.combiner == Combiner::resized || type->recipe.combiner == Combiner::dup)
-    type = type->recipe.old_type;
+  const Typemap* type = &whole.unwrapped();
   const Recipe& recipe = type->recipe;
   const bool is_vector = recipe.combiner == Combiner::vector;
   const bool is_in_extents = is_vector || recipe.combiner == Combiner::indexed ||

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <cerrno>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "sanitizer/base/kept_errno.h"
 #include "sanitizer/base/lock.h"
 #include "sanitizer/debuginfo/die.h"
 #include "sanitizer/process/module.h"
@@ -15,16 +15,9 @@ namespace mpisan {
 
 // Each entry into this package holds one: libdw is not thread-safe, and opening files sets errno.
 class DebuginfoGuard {
- public:
-  DebuginfoGuard() = default;
-  ~DebuginfoGuard() { errno = programs_errno_; }
-  DebuginfoGuard(const DebuginfoGuard&) = delete;
-  DebuginfoGuard& operator=(const DebuginfoGuard&) = delete;
-
- private:
   static inline Lock lock_;
   Guard guard_{lock_};
-  int programs_errno_ = errno;
+  KeptErrno kept_errno_;
 };
 
 struct Symbol {

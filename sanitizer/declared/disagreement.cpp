@@ -12,15 +12,8 @@ namespace {
 using Cause = Disagreement::Cause;
 using TypeKind = DeclaredType::Kind;
 
-const Typemap& unwrapped(const Typemap& type) {
-  const Typemap* inner = &type;
-  while (inner->recipe.combiner == Combiner::dup || inner->recipe.combiner == Combiner::resized)
-    inner = inner->recipe.old_type;
-  return *inner;
-}
-
 bool is_struct(const Typemap& type) {
-  return unwrapped(type).recipe.combiner == Combiner::structure;
+  return type.unwrapped().recipe.combiner == Combiner::structure;
 }
 
 bool fits(const Region& region, const DeclaredArray& declared) {
@@ -210,8 +203,10 @@ std::optional<bool> suits_shape(const Typemap& subarray, const Variable& variabl
 }
 
 std::optional<Disagreement> compare_shapes(const Transfer& transfer, const Variable& variable) {
-  const Typemap* subarray = subarray_in(*transfer.region.type);
-  if (subarray == nullptr || variable.element->kind == TypeKind::character) return std::nullopt;
+  const Typemap* subarray = &transfer.region.type->unwrapped();
+  if (subarray->recipe.combiner != Combiner::subarray ||
+      variable.element->kind == TypeKind::character)
+    return std::nullopt;
   if (suits_shape(*subarray, variable).value_or(true)) return std::nullopt;
   for (const Variable& alias : variable.aliases) {
     // A dummy argument reshapes the array, even where its bounds are lost.
@@ -223,11 +218,6 @@ std::optional<Disagreement> compare_shapes(const Transfer& transfer, const Varia
 }
 
 }  // namespace
-
-const Typemap* subarray_in(const Typemap& type) {
-  const Typemap& inner = unwrapped(type);
-  return inner.recipe.combiner == Combiner::subarray ? &inner : nullptr;
-}
 
 std::optional<Disagreement> find_disagreement(const Transfer& transfer, const Variable& variable) {
   if (variable.is_type_in_doubt || transfer.region.type->depth > max_compared_depth)

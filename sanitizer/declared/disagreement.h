@@ -37,7 +37,4 @@ std::optional<Disagreement> find_disagreement(const Transfer& transfer, const Va
 // For how many copies of `type` at `origin` that is sure to be empty, were `array` endless.
 Count agreeing_copies(const Typemap& type, Address origin, const DeclaredArray& array);
 
-// The subarray that `type` is, seen through resizing, or null.
-const Typemap* subarray_in(const Typemap& type);
-
 }  // namespace mpisan

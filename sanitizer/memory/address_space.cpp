@@ -1,7 +1,5 @@
 #include "sanitizer/memory/address_space.h"
 
-#include <link.h>
-
 #include <algorithm>
 #include <array>
 #include <cinttypes>
@@ -12,6 +10,7 @@
 
 #include "sanitizer/base/immortal.h"
 #include "sanitizer/base/lock.h"
+#include "sanitizer/process/loaded_files.h"
 
 namespace mpisan {
 namespace {
@@ -41,18 +40,9 @@ struct Table {
 
 std::vector<Range> loaded_segments() {
   std::vector<Range> segments;
-  dl_iterate_phdr(
-      [](dl_phdr_info* module, std::size_t /*size*/, void* result) {
-        for (int index = 0; index < module->dlpi_phnum; ++index) {
-          const auto& header = module->dlpi_phdr[index];
-          if (header.p_type != PT_LOAD) continue;
-          static_cast<std::vector<Range>*>(result)->push_back(
-              Range::sized(static_cast<Address>(module->dlpi_addr + header.p_vaddr),
-                           static_cast<Offset>(header.p_memsz)));
-        }
-        return 0;
-      },
-      &segments);
+  for_each_loaded_file([&](const LoadedFile& file) {
+    file.for_each_segment(PT_LOAD, [&](Range bytes) { segments.push_back(bytes); });
+  });
   std::sort(segments.begin(), segments.end(), [](Range a, Range b) { return a.begin < b.begin; });
   return segments;
 }

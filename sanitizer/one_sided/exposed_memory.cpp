@@ -16,8 +16,6 @@
 namespace mpisan {
 namespace {
 
-Region region_of(Range bytes) { return {bytes.begin, bytes.size(), &plain_byte()}; }
-
 const char* plural_of(Representation representation) {
   constexpr std::array words{"bytes", "characters",      "integers", "unsigned integers",
                              "reals", "complex numbers", "logicals"};

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <gelf.h>
-#include <link.h>
 #include <unistd.h>
 
 #include <array>
@@ -14,6 +13,7 @@
 
 #include "sanitizer/base/immortal.h"
 #include "sanitizer/base/lock.h"
+#include "sanitizer/process/loaded_files.h"
 
 namespace mpisan {
 namespace {
@@ -51,48 +51,30 @@ std::string program_path() {
   return readlink(program_file, target.data(), target.size() - 1) > 0 ? target.data() : "";
 }
 
-Range range_of(const dl_phdr_info& loaded, const ElfW(Phdr) & header) {
-  return Range::sized(static_cast<Address>(loaded.dlpi_addr + header.p_vaddr),
-                      static_cast<Offset>(header.p_memsz));
+std::optional<LoadedFile> loaded_at(Address address) {
+  return find_loaded_file([&](const LoadedFile& file) {
+    bool holds_it = false;
+    file.for_each_segment(PT_LOAD, [&](Range bytes) { holds_it |= bytes.contains(address); });
+    return holds_it;
+  });
 }
 
-std::optional<dl_phdr_info> loaded_at(Address address) {
-  struct Search {
-    Address address;
-    std::optional<dl_phdr_info> found;
-  } search{address, std::nullopt};
-  dl_iterate_phdr(
-      [](dl_phdr_info* loaded, std::size_t, void* data) {
-        auto& search = *static_cast<Search*>(data);
-        for (const auto& header : std::span(loaded->dlpi_phdr, loaded->dlpi_phnum)) {
-          if (header.p_type != PT_LOAD || !range_of(*loaded, header).contains(search.address))
-            continue;
-          search.found = *loaded;
-          return 1;
-        }
-        return 0;
-      },
-      &search);
-  return search.found;
-}
-
-std::string notes_in_memory(const dl_phdr_info& loaded) {
+std::string notes_in_memory(const LoadedFile& file) {
   std::string notes;
-  for (const auto& header : std::span(loaded.dlpi_phdr, loaded.dlpi_phnum))
-    if (header.p_type == PT_NOTE)
-      notes.append(pointer_to<const char>(range_of(loaded, header).begin), header.p_memsz);
+  file.for_each_segment(PT_NOTE, [&](Range bytes) {
+    notes.append(pointer_to<const char>(bytes.begin), bytes.size());
+  });
   return notes;
 }
 
-Module describe(const dl_phdr_info& loaded) {
+Module describe(const LoadedFile& file) {
   Module module;
-  module.is_program = loaded.dlpi_name[0] == '\0';
-  module.path = module.is_program ? program_path() : absolute_path(loaded.dlpi_name);
-  module.bias = static_cast<Address>(loaded.dlpi_addr);
-  for (const auto& header : std::span(loaded.dlpi_phdr, loaded.dlpi_phnum))
-    if (header.p_type == PT_LOAD) module.segments.push_back(range_of(loaded, header));
-  module.notes = notes_in_memory(loaded);
-  if (!module.is_program) module.owner = owner_of_library(loaded.dlpi_name);
+  module.is_program = file.name[0] == '\0';
+  module.path = module.is_program ? program_path() : absolute_path(file.name);
+  module.bias = file.bias;
+  file.for_each_segment(PT_LOAD, [&](Range bytes) { module.segments.push_back(bytes); });
+  module.notes = notes_in_memory(file);
+  if (!module.is_program) module.owner = owner_of_library(file.name);
   return module;
 }
 
@@ -132,14 +114,14 @@ const Module* module_at(Address address) {
   static Lock lock;
   static Immortal<std::deque<Known>> all_known;
 
-  const std::optional<dl_phdr_info> loaded = loaded_at(address);
+  const std::optional<LoadedFile> loaded = loaded_at(address);
   if (!loaded) return nullptr;
   const Guard guard(lock);
   for (const Known& known : *all_known)
-    if (known.module.bias == static_cast<Address>(loaded->dlpi_addr) &&
-        known.loader_name == loaded->dlpi_name && known.module.notes == notes_in_memory(*loaded))
+    if (known.module.bias == loaded->bias && known.loader_name == loaded->name &&
+        known.module.notes == notes_in_memory(*loaded))
       return &known.module;
-  return &all_known->emplace_back(Known{loaded->dlpi_name, describe(*loaded)}).module;
+  return &all_known->emplace_back(Known{loaded->name, describe(*loaded)}).module;
 }
 
 Elf* map_elf(const std::string& path) {

@@ -5,7 +5,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include <cerrno>
+#include "sanitizer/base/kept_errno.h"
 
 namespace mpisan {
 
@@ -22,11 +22,10 @@ Range ask_for_thread_stack() {
 }
 
 bool peek_bytes(Address from, void* to, Offset size) {
-  const int programs_errno = errno;
+  const KeptErrno kept_errno;
   const iovec local{to, static_cast<std::size_t>(size)};
   const iovec remote{pointer_to(from), static_cast<std::size_t>(size)};
   const Offset copied = syscall(SYS_process_vm_readv, getpid(), &local, 1UL, &remote, 1UL, 0UL);
-  errno = programs_errno;
   return copied == size;
 }
 

@@ -1,12 +1,8 @@
 #include "sanitizer/process/portable_site.h"
 
-#include <link.h>
-
-#include <algorithm>
-#include <span>
-
 #include "sanitizer/base/grow_only_map.h"
 #include "sanitizer/base/text.h"
+#include "sanitizer/process/loaded_files.h"
 #include "sanitizer/process/module.h"
 
 namespace mpisan {
@@ -23,18 +19,11 @@ Address mark_of(const Module& module) {
 
 std::vector<Address> address_in_each_module() {
   std::vector<Address> addresses;
-  dl_iterate_phdr(
-      [](dl_phdr_info* loaded, std::size_t, void* data) {
-        const std::span headers(loaded->dlpi_phdr, loaded->dlpi_phnum);
-        const auto first = std::find_if(headers.begin(), headers.end(),
-                                        [](const auto& each) { return each.p_type == PT_LOAD; });
-        if (first != headers.end()) {
-          static_cast<std::vector<Address>*>(data)->push_back(
-              static_cast<Address>(loaded->dlpi_addr + first->p_vaddr));
-        }
-        return 0;
-      },
-      &addresses);
+  for_each_loaded_file([&](const LoadedFile& file) {
+    Address last = 0;
+    file.for_each_segment(PT_LOAD, [&](Range bytes) { last = bytes.begin; });
+    addresses.push_back(last);
+  });
   return addresses;
 }
 

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "sanitizer/base/immortal.h"
+#include "sanitizer/base/kept_errno.h"
 #include "sanitizer/options/options.h"
 #include "sanitizer/report/node_claims.h"
 #include "sanitizer/report/pause.h"
@@ -159,14 +160,13 @@ Outcome publish_if_new(const Finding& finding, const std::vector<Site>& stack, b
 
 void report(const Finding& finding, const std::vector<Site>& stack) {
   if (options().disable.contains(finding.kind) || reporting_pauses > 0) return;
-  const int programs_errno = errno;
+  const KeptErrno kept_errno;
   const bool is_error =
       finding.severity != Severity::warning || options().as_error.contains(finding.kind);
   if (publish_if_new(finding, stack, is_error) == Outcome::failed &&
       (finding.severity == Severity::fatal || options().halt_on_error)) {
     end_job();
   }
-  errno = programs_errno;
 }
 
 bool was_reported(Kind kind, Site site) {

@@ -36,8 +36,6 @@ bool is_wholly_undefined(const Region& region) {
   return (undefined_bits(folds[0]) & undefined_bits(folds[1])) == all_bits;
 }
 
-Region region_of(Range bytes) { return {bytes.begin, bytes.size(), &plain_byte()}; }
-
 bool is_all_defined(const Region& region) {
   Word fold = 0;
   for_each_run(region, Grain::bytes, [&](const Run& run) {

@@ -10,6 +10,8 @@ inline const Typemap& plain_byte() {
   return **type;
 }
 
+inline Region region_of(Range bytes) { return {bytes.begin, bytes.size(), &plain_byte()}; }
+
 // An element of an array of counts or displacements.
 template <class Integer>
 const Typemap& plain_integer() {

@@ -141,6 +141,14 @@ struct Typemap : std::enable_shared_from_this<Typemap> {
            recipe.combiner == Combiner::hindexed_block;
   }
 
+  // What is left when resizing and duplicating are taken off.
+  const Typemap& unwrapped() const {
+    const Typemap* inner = this;
+    while (inner->recipe.combiner == Combiner::dup || inner->recipe.combiner == Combiner::resized)
+      inner = inner->recipe.old_type;
+    return *inner;
+  }
+
   // The span of `count` > 0 copies, from their origin. Empty if it overflows 64 bits.
   std::optional<Range> span_of(Count count) const {
     Offset last = 0;
