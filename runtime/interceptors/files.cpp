@@ -33,7 +33,9 @@ template <Access access>
 void access_file(Operation& operation, MPI_File handle, const void* buf, Count count,
                  MPI_Datatype datatype) {
   const FileState* file = operation.call.file(handle);
-  Transfer* transfer = file == nullptr ? nullptr : operation.add({buf, count, datatype}, access);
+  Transfer* transfer = file == nullptr
+                           ? nullptr
+                           : operation.add({buf, count, datatype}, access, Transfer::Role::file);
   if (transfer == nullptr) return;
   transfer->may_be_partial = access == Access::write;
   if (span_of(transfer->region)) check_view_extent(operation.call, *file, transfer->region.size());

@@ -178,8 +178,8 @@ Finding describe(const BoundsFault& found, const Transfer& transfer, const Calle
                                  : describe_invalid(found, transfer, caller);
   // A receive that is merely too long does harm only if as much arrives; a file mostly has it.
   // Beyond a container's size there is still its own capacity.
-  const bool may_be_harmless = transfer.may_be_partial && found.object &&
-                               !std::string_view(caller.function).starts_with("MPI_File");
+  const bool may_be_harmless =
+      transfer.may_be_partial && found.object && transfer.role != Transfer::Role::file;
   const bool surely_writes = transfer.access == Access::write && !may_be_harmless &&
                              found.fault.cause != Cause::beyond_container_size;
   const bool surely_crashes = found.reaches_unmapped && !may_be_harmless;

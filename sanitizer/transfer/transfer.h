@@ -60,7 +60,8 @@ struct Placement {
 struct Transfer {
   // What the bytes are to the library.
   enum class Role : std::uint8_t {
-    data,      // Copied to or from another process, or a file.
+    data,      // Copied to or from another process.
+    file,      // Copied to or from a file.
     local,     // Copied within the process, as by MPI_Pack.
     operand,   // Computed on, in a reduction.
     argument,  // An array of counts, requests or the like, or a result such as a status.
