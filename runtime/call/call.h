@@ -51,6 +51,10 @@ class Call {
   // The first communicator, file or window also decides who handles the call's errors.
   CommunicatorState* communicator(MPI_Comm comm, const char* argument = "communicator") {
     contacts.exchange();
+    return local_communicator(comm, argument);
+  }
+  // For a call that can tell no other rank anything, and so orders no one-sided accesses.
+  CommunicatorState* local_communicator(MPI_Comm comm, const char* argument = "communicator") {
     auto* entry = handle<Communicators>(comm, argument);
     if (entry == nullptr) return nullptr;
     set_errors_return(communicator_returns_errors, key_of(comm));

@@ -103,6 +103,11 @@ struct Comm : Any {
   void before(Call& call, MPI_Comm comm) { call.communicator(comm); }
 };
 
+// In a call that only asks about it.
+struct LocalComm : Any {
+  void before(Call& call, MPI_Comm comm) { call.local_communicator(comm); }
+};
+
 struct File : Any {
   void before(Call& call, MPI_File file) { call.file(file); }
 };

@@ -162,16 +162,16 @@ MPISAN_INTERCEPT(Group_range_incl, CheckedThen<check_ranges, Roles<Any, Any, Any
 MPISAN_INTERCEPT(Group_range_excl, CheckedThen<check_ranges, Roles<Any, Any, Any, NewGroup>>);
 MPISAN_INTERCEPT(Group_free, Roles<Freed<Groups>>);
 
-MPISAN_INTERCEPT(Comm_size, Roles<Comm, Out>);
-MPISAN_INTERCEPT(Comm_rank, Roles<Comm, Out>);
-MPISAN_INTERCEPT(Comm_compare, Roles<Comm, Comm, Out>);
-MPISAN_INTERCEPT(Comm_test_inter, Roles<Comm, Out>);
-MPISAN_INTERCEPT(Comm_remote_size, Roles<Comm, Out>);
-MPISAN_INTERCEPT(Comm_group, Roles<Comm, NewGroup>);
-MPISAN_INTERCEPT(Comm_remote_group, Roles<Comm, NewGroup>);
+MPISAN_INTERCEPT(Comm_size, Roles<LocalComm, Out>);
+MPISAN_INTERCEPT(Comm_rank, Roles<LocalComm, Out>);
+MPISAN_INTERCEPT(Comm_compare, Roles<LocalComm, LocalComm, Out>);
+MPISAN_INTERCEPT(Comm_test_inter, Roles<LocalComm, Out>);
+MPISAN_INTERCEPT(Comm_remote_size, Roles<LocalComm, Out>);
+MPISAN_INTERCEPT(Comm_group, Roles<LocalComm, NewGroup>);
+MPISAN_INTERCEPT(Comm_remote_group, Roles<LocalComm, NewGroup>);
 MPISAN_INTERCEPT(Comm_get_info, Roles<Comm, NewInfo>);
 MPISAN_INTERCEPT(Comm_set_info, Checked<set_hints>);
-MPISAN_INTERCEPT(Comm_get_name, Roles<Comm, Text, Out>);
+MPISAN_INTERCEPT(Comm_get_name, Roles<LocalComm, Text, Out>);
 MPISAN_INTERCEPT(Comm_set_name, Roles<Comm, Text>);
 
 MPISAN_INTERCEPT(Comm_dup, Offspring<Roles<Comm, NewComm>>);

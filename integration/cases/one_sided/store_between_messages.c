@@ -19,6 +19,7 @@ int main(int argc, char** argv) {
 #endif
   // Each message goes from rank 0 to rank 2 by way of rank 1.
   for (int round = 0; round < 2; round++) {
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     if (rank == 0 && round == 1) *cell = 7;  // BUG
     if (rank > 0) MPI_Recv(NULL, 0, MPI_INT, rank - 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     MPI_Send(NULL, 0, MPI_INT, rank < 2 ? rank + 1 : MPI_PROC_NULL, 0, MPI_COMM_WORLD);
