@@ -126,13 +126,21 @@ const DatatypeState* Call::doubtful_datatype(MPI_Datatype datatype, const char* 
   return nullptr;
 }
 
-bool Call::use(const Region& region, Access access, const char* argument, Transfer* checked) {
+[[gnu::noinline]] bool Call::use(const Region& region, Access access, const char* argument,
+                                 Transfer* checked) {
   if (region.count <= 0) return true;
   if (region.origin == 0) return object(null_pointer(argument));
   Transfer transfer{region, region.origin, argument, access, Transfer::Role::argument};
   check_transfer(transfer, caller_);
   if (checked != nullptr) *checked = transfer;
   return transfer.placement.kind != Placement::Kind::unsound;
+}
+
+bool Call::writes_bytes(Address begin, Offset size, const char* argument) {
+  Address end = 0;
+  if (begin == 0 || __builtin_add_overflow(begin, size, &end)) [[unlikely]]
+    return use({begin, size, &plain_byte()}, Access::write, argument);
+  return check_argument({begin, end}, Access::write, argument, caller_);
 }
 
 bool Call::errors_return() const {

@@ -91,8 +91,8 @@ class Call {
   }
   template <class Value>
   bool writes(Value* values, Count length, const char* argument) {
-    return use({address_of(values), length * Offset{sizeof(Value)}, &plain_byte()}, Access::write,
-               argument);
+    return length <= 0 ||
+           writes_bytes(address_of(values), length * Offset{sizeof(Value)}, argument);
   }
   bool writes_statuses(MPI_Status* statuses, Count length, const char* argument = "status") {
     return is_ignored(statuses) || writes(statuses, length, argument);
@@ -149,6 +149,7 @@ class Call {
   [[gnu::cold]] bool object_to_negative(Count value, const char* argument);
   [[gnu::cold]] bool object_to_range(Count value, Count lowest, Count highest,
                                      const char* argument);
+  bool writes_bytes(Address begin, Offset size, const char* argument);
   bool check_other_phase();
   void check_thread_level();
   void leave_binding();

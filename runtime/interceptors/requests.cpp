@@ -1,5 +1,7 @@
 // Waits and tests, and the other functions on requests and statuses.
 
+#include <boost/container/small_vector.hpp>
+
 #include "runtime/library/profilers.h"
 #include "runtime/operations/completion.h"
 #include "runtime/operations/forms.h"
@@ -57,16 +59,16 @@ int complete_any(Call& call, int count, MPI_Request* handles, int* index, int* f
 struct Wait {
   static int run(Call& call, auto* next, MPI_Request* handle, MPI_Status* status) {
     return complete_all(call, 1, handle, nullptr, status,
-                        [&](MPI_Status* used) { return next(handle, used); });
+                        [=](MPI_Status* used) { return next(handle, used); });
   }
   static int run(Call& call, auto* next, int count, MPI_Request* handles, MPI_Status* statuses) {
     return complete_all(call, count, handles, nullptr, statuses,
-                        [&](MPI_Status* used) { return next(count, handles, used); });
+                        [=](MPI_Status* used) { return next(count, handles, used); });
   }
   static int run(Call& call, auto* next, int count, MPI_Request* handles, int* index,
                  MPI_Status* status) {
     return complete_any(call, count, handles, index, nullptr, status,
-                        [&](MPI_Status* used) { return next(count, handles, index, used); });
+                        [=](MPI_Status* used) { return next(count, handles, index, used); });
   }
 };
 
@@ -74,19 +76,19 @@ struct Test {
   static int run(Call& call, auto* next, MPI_Request* handle, int* flag, MPI_Status* status) {
     call.writes(flag, 1, "flag");
     return complete_all(call, 1, handle, flag, status,
-                        [&](MPI_Status* used) { return next(handle, flag, used); });
+                        [=](MPI_Status* used) { return next(handle, flag, used); });
   }
   static int run(Call& call, auto* next, int count, MPI_Request* handles, int* flag,
                  MPI_Status* statuses) {
     call.writes(flag, 1, "flag");
     return complete_all(call, count, handles, flag, statuses,
-                        [&](MPI_Status* used) { return next(count, handles, flag, used); });
+                        [=](MPI_Status* used) { return next(count, handles, flag, used); });
   }
   static int run(Call& call, auto* next, int count, MPI_Request* handles, int* index, int* flag,
                  MPI_Status* status) {
     call.writes(flag, 1, "flag");
     return complete_any(call, count, handles, index, flag, status,
-                        [&](MPI_Status* used) { return next(count, handles, index, flag, used); });
+                        [=](MPI_Status* used) { return next(count, handles, index, flag, used); });
   }
 };
 

@@ -19,22 +19,31 @@ Completion::Completion(Call& call, Count count, MPI_Request* handles)
   if (!call.count(count) ||
       !call.writes(handles, count, count == 1 ? "request" : "array_of_requests"))
     return;
-  waited_.resize(count, boost::container::default_init);
+  if (count <= few) {
+    waited_ = {few_.data(), static_cast<std::size_t>(count)};
+  } else {
+    many_.resize(count);
+    waited_ = many_;
+  }
   bool are_all_known = true;
+  bool has_contact = false;
   for (Count index = 0; index < count; ++index) {
-    const MPI_Request handle = handles[index];
-    Request* request = requests::find(call, handle);
+    Waited& waited = waited_[index];
+    waited.handle = handles[index];
+    waited.request = nullptr;
+    if (waited.handle == MPI_REQUEST_NULL) continue;
+    Request* request = has_contact ? requests::look_up(waited.handle) : nullptr;
+    if (request == nullptr) request = requests::find(call, waited.handle);
+    has_contact = true;
     if (request != nullptr && request->shared_handle != MPI_REQUEST_NULL)
       handles[index] = request->shared_handle;
-    if (request != nullptr && request->is_being_completed.load(std::memory_order_relaxed)) {
-      if (request->is_active) object_to_repeat(call);
-      request = nullptr;
+    if (request == nullptr || request->is_being_completed.load(std::memory_order_relaxed)) {
+      if (request != nullptr && request->is_active) object_to_repeat(call);
+      are_all_known = false;
+      continue;
     }
-    waited_[index] = {handle, request};
-    are_all_known =
-        are_all_known && (request != nullptr ? request->can_be_polled || !request->is_active
-                                             : handle == MPI_REQUEST_NULL);
-    if (request == nullptr) continue;
+    waited.request = request;
+    are_all_known = are_all_known && (request->can_be_polled || !request->is_active);
     request->is_being_completed.store(true, std::memory_order_release);
     request->loans.check_scope(call.caller());
     needs_statuses_ = needs_statuses_ || needs_status(*request);
@@ -55,8 +64,8 @@ MPI_Status* Completion::statuses(MPI_Status* given, Count length) {
   call_.writes_statuses(given, length, length == 1 ? "status" : "array_of_statuses");
   if (!is_ignored(given)) return statuses_ = given;
   if (!needs_statuses_) return given;
-  own_statuses_.resize(length, boost::container::default_init);
-  return statuses_ = own_statuses_.data();
+  if (length > few) many_statuses_.resize(length);
+  return statuses_ = length > few ? many_statuses_.data() : few_statuses_.data();
 }
 
 // An error counts as an arrival, and comes up again in the wait itself.

@@ -2,7 +2,9 @@
 
 #include <mpi.h>
 
-#include <boost/container/small_vector.hpp>
+#include <array>
+#include <span>
+#include <vector>
 
 #include "runtime/operations/request.h"
 #include "runtime/peers/fatal_errors.h"
@@ -55,10 +57,15 @@ class Completion {
 
   Call& call_;
   MPI_Request* handles_;
-  boost::container::small_vector<Waited, 32> waited_;
+  std::span<Waited> waited_;
   std::vector<Watched> watched_;
   MPI_Status* statuses_ = nullptr;
-  boost::container::small_vector<MPI_Status, 32> own_statuses_;
+  // A loop of tests spends most of its time here, so the usual numbers take no setting up.
+  static constexpr Count few = 16;
+  std::array<Waited, few> few_;
+  std::array<MPI_Status, few> few_statuses_;
+  std::vector<Waited> many_;
+  std::vector<MPI_Status> many_statuses_;
   bool needs_statuses_ = false;
   bool can_poll_ = false;
   peers::DeferredErrors errors_;

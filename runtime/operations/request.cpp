@@ -87,12 +87,6 @@ bool claim(MPI_Request handle, Request* request) {
   return true;
 }
 
-[[gnu::noinline]] void admit(Call& call, MPI_Request handle, const Slot* slot) {
-  HandleLife life;
-  if (slot != nullptr) life.freed = {"a wait, a test or MPI_Request_free", slot->retired_at()};
-  call.admit<Requests>(handle, &life, "request");
-}
-
 }  // namespace
 
 Request* make() {
@@ -117,19 +111,25 @@ void enter(MPI_Request* handle, Request* request) {
   claim(*handle, request);
 }
 
-[[gnu::flatten]] Request* find(Call& call, MPI_Request handle) {
+Request* look_up(MPI_Request handle) {
+  const Slot* slot = slots.find(index_of(handle));
+  return slot == nullptr ? nullptr : slot->request();
+}
+
+Request* find(Call& call, MPI_Request handle) {
   if (handle == MPI_REQUEST_NULL) return nullptr;
   contacts.exchange();
-  const Slot* slot = slots.find(index_of(handle));
-  if (Request* request = slot == nullptr ? nullptr : slot->request()) return request;
-  admit(call, handle, slot);
+  if (Request* request = look_up(handle)) return request;
+  HandleLife life;
+  if (const Slot* slot = slots.find(index_of(handle)))
+    life.freed = {"a wait, a test or MPI_Request_free", slot->retired_at()};
+  call.admit<Requests>(handle, &life, "request");
   return nullptr;
 }
 
 void rename(MPI_Request old_handle, MPI_Request* handle) {
-  Slot* slot = slots.find(index_of(old_handle));
-  if (Request* request = slot == nullptr ? nullptr : slot->request()) {
-    slot->retire({});
+  if (Request* request = look_up(old_handle)) {
+    slots.find(index_of(old_handle))->retire({});
     enter(handle, request);
   }
 }

@@ -63,6 +63,8 @@ void enter(MPI_Request* handle, Request* request);
 
 // Null for a null request and for one that was made unseen. An invalid one is objected to.
 Request* find(Call& call, MPI_Request handle);
+// The same without objections, and without counting as a contact with other ranks.
+Request* look_up(MPI_Request handle);
 
 // The library has given a request another handle.
 void rename(MPI_Request old_handle, MPI_Request* handle);

@@ -13,22 +13,26 @@ namespace mpisan {
 // those like it, as long as its object and the calls that led to it are the same.
 class Precedent {
  public:
-  // The one that could vouch for this transfer, and that it would replace.
-  static Precedent& of(const Transfer& transfer, std::uint64_t key) {
-    constexpr int bits = 8;
-    constexpr int page_bits = 12;  // A site may have several buffers.
-    const std::uint64_t page = transfer.region.origin >> page_bits;
-    return PerThread<std::array<Precedent, 1 << bits>>::get()[spread(key + page, bits)];
+  // What transfers must have in common to be alike.
+  static std::uint64_t key_of(const Typemap& type, Access access, const char* argument,
+                              const Caller& caller) {
+    std::uint64_t key = 2 * type.id + static_cast<std::uint64_t>(access);
+    for (const Address part : {address_of(argument), caller.frame.site.return_address,
+                               caller.frame.stack_pointer, known_thread_stack.end}) {
+      key = key * 0x9e3779b97f4a7c15 + static_cast<std::uint64_t>(part);
+    }
+    return key;
+  }
+  static std::uint64_t key_of(const Transfer& transfer, const Caller& caller) {
+    return key_of(*transfer.region.type, transfer.access, transfer.argument, caller);
   }
 
-  static std::uint64_t key_of(const Transfer& transfer, const Caller& caller) {
-    const auto word = [](Address address) { return static_cast<std::uint64_t>(address); };
-    return word(caller.frame.site.return_address) * 0x9e3779b97f4a7c15 +
-           word(caller.frame.stack_pointer) * 0xbf58476d1ce4e5b9 +
-           word(address_of(transfer.argument)) * 0x94d049bb133111eb +
-           transfer.region.type->id * 0xd6e8feb86659fd93 +
-           word(known_thread_stack.end) * 0xa0761d6478bd642f +
-           static_cast<std::uint64_t>(transfer.access);
+  // The one that could vouch for such a transfer, and that it would replace.
+  static Precedent& of(std::uint64_t key, Address origin) {
+    constexpr int bits = 8;
+    constexpr int page_bits = 12;  // A site may have several buffers.
+    const std::uint64_t page = origin >> page_bits;
+    return PerThread<std::array<Precedent, 1 << bits>>::get()[spread(key + (page << 20), bits)];
   }
 
   bool covers(std::uint64_t key, Range span, Count count) const {

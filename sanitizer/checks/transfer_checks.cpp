@@ -15,6 +15,7 @@
 #include "sanitizer/loans/loans.h"
 #include "sanitizer/report/reporter.h"
 #include "sanitizer/stack/stack.h"
+#include "sanitizer/transfer/plain_types.h"
 #include "sanitizer/typemap/overlap.h"
 
 namespace mpisan {
@@ -115,11 +116,18 @@ void settle_in(Transfer& transfer, Range span, const Place& place, Placement::Ki
   transfer.placement = {kind, place.storage, span, place.bytes};
 }
 
-bool follows(const Precedent& precedent, std::uint64_t key, Transfer& transfer) {
+// The shadow may have changed since: a block of statements can end within one frame.
+bool is_clean(Range span, const Precedent& precedent) {
+  return !shadow().has_memory() || shadow().is_clean(span, precedent.place());
+}
+
+bool follows_precedent(Transfer& transfer, const Caller& caller) {
+  const std::uint64_t key = Precedent::key_of(transfer, caller);
+  const Precedent& precedent = Precedent::of(key, transfer.region.origin);
   const std::optional<Range> span = span_of(transfer.region);
   if (!span || !precedent.covers(key, *span, transfer.region.count)) return false;
   const Place place = precedent.place();
-  if (!is_at_home(transfer, place) || !shadow().is_clean(*span, place)) return false;
+  if (!is_at_home(transfer, place) || !is_clean(*span, precedent)) return false;
   settle_in(transfer, *span, place, Placement::Kind::single);
   return true;
 }
@@ -193,7 +201,7 @@ enum class Standing : std::uint8_t { sound, mismatched, out_of_reach };
     return check_declared_type(transfer, caller) ? Standing::mismatched : Standing::sound;
   if (transfer.placement.kind == Placement::Kind::single) {
     const std::uint64_t key = Precedent::key_of(transfer, caller);
-    Precedent::of(transfer, key).set(key, transfer.placement, declared);
+    Precedent::of(key, transfer.region.origin).set(key, transfer.placement, declared);
   }
   return Standing::sound;
 }
@@ -283,13 +291,27 @@ bool check_pair(Transfer& first, Transfer& second, const Caller& caller) {
   sorted.swap(*scratch);
 }
 
+[[gnu::noinline]] bool check_as_transfer(Range bytes, Access access, const char* argument,
+                                         const Caller& caller) {
+  Transfer transfer{
+      {bytes.begin, bytes.size(), &plain_byte()}, bytes.begin, argument, access, Role::argument};
+  check_transfer(transfer, caller);
+  return transfer.placement.kind != Placement::Kind::unsound;
+}
+
 }  // namespace
 
-[[gnu::flatten]] void check_transfer(Transfer& transfer, const Caller& caller) {
-  const std::uint64_t key = Precedent::key_of(transfer, caller);
-  const Standing standing = follows(Precedent::of(transfer, key), key, transfer)
-                                ? Standing::sound
-                                : check_object(transfer, caller);
+[[gnu::flatten]] bool check_argument(Range bytes, Access access, const char* argument,
+                                     const Caller& caller) {
+  const std::uint64_t key = Precedent::key_of(plain_byte(), access, argument, caller);
+  const Precedent& precedent = Precedent::of(key, bytes.begin);
+  return (precedent.covers(key, bytes, bytes.size()) && is_clean(bytes, precedent)) ||
+         check_as_transfer(bytes, access, argument, caller);
+}
+
+[[gnu::flatten, gnu::noinline]] void check_transfer(Transfer& transfer, const Caller& caller) {
+  const Standing standing =
+      follows_precedent(transfer, caller) ? Standing::sound : check_object(transfer, caller);
   if (standing == Standing::out_of_reach || transfer.role == Role::argument) return;
   transfer.is_defined = false;
   if (standing == Standing::sound) check_layout(transfer, caller);

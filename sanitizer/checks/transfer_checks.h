@@ -11,6 +11,9 @@ namespace mpisan {
 // Sets the transfer's `placement`.
 void check_transfer(Transfer& transfer, const Caller& caller);
 
+// The same for a flag, status or other argument that is not lent. False if it must not be touched.
+bool check_argument(Range bytes, Access access, const char* argument, const Caller& caller);
+
 // Bytes that one call writes must not be used by it in any other way. The transfers have been
 // through check_transfer().
 void check_overlap_within_call(std::span<Transfer> transfers, const Caller& caller);

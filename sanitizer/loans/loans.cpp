@@ -297,17 +297,18 @@ void Loans::lend_next(const Transfer& transfer, const Caller& caller) {
   if (first_ == nullptr || !stretch(*first_, transfer, caller.frame.site)) lend(transfer, caller);
 }
 
+void Loans::add(Loan& loan) {
+  loan.next = std::exchange(first_, &loan);
+  may_have_variables_ = may_have_variables_ || loan.is_on_stack;
+}
+
 void Loans::lend(const Transfer& transfer, const Caller& caller) {
-  if (!transfer.placement.is_known()) return;
-  Loan* loan =
-      open_loan(transfer, caller, transfer.access == Access::read ? Use::read : Use::written);
-  loan->next = std::exchange(first_, loan);
+  if (transfer.placement.is_known())
+    add(*open_loan(transfer, caller, transfer.access == Access::read ? Use::read : Use::written));
 }
 
 void Loans::keep(const Transfer& transfer, const Caller& caller) {
-  if (!transfer.placement.is_known()) return;
-  Loan* loan = open_loan(transfer, caller, Use::kept);
-  loan->next = std::exchange(first_, loan);
+  if (transfer.placement.is_known()) add(*open_loan(transfer, caller, Use::kept));
 }
 
 void Loans::join(Loans&& other) {
@@ -315,9 +316,10 @@ void Loans::join(Loans&& other) {
   while (*end != nullptr) end = &(*end)->next;
   *end = first_;
   first_ = std::exchange(other.first_, nullptr);
+  may_have_variables_ = may_have_variables_ || other.may_have_variables_;
 }
 
-void Loans::check_scope(const Caller& caller) {
+void Loans::check_variables(const Caller& caller) {
   for (Loan* loan = first_; loan != nullptr; loan = loan->next) {
     if (loan->is_on_stack) check_scope_of(*loan, caller);
   }

@@ -16,9 +16,10 @@ struct Loan;
 class Loans {
  public:
   Loans() = default;
-  Loans(Loans&& other) noexcept : first_(std::exchange(other.first_, nullptr)) {}
+  Loans(Loans&& other) noexcept { *this = std::move(other); }
   Loans& operator=(Loans&& other) noexcept {
     std::swap(first_, other.first_);
+    std::swap(may_have_variables_, other.may_have_variables_);
     return *this;
   }
   ~Loans() {
@@ -41,7 +42,9 @@ class Loans {
   void join(Loans&& other);
 
   // Reports variables that have gone out of scope. Call it before the library may touch them.
-  void check_scope(const Caller& caller);
+  void check_scope(const Caller& caller) {
+    if (may_have_variables_) check_variables(caller);
+  }
 
   // The operation has completed: reports a changed send buffer, and gives the memory back.
   void end(const Caller& caller) {
@@ -52,9 +55,12 @@ class Loans {
   void abandon();
 
  private:
+  void add(Loan& loan);
+  void check_variables(const Caller& caller);
   void check_and_close(const Caller& caller);
 
   Loan* first_ = nullptr;
+  bool may_have_variables_ = false;  // On the stack.
 };
 
 // Reports a transfer that writes any lent byte, or reads one that is being received, and marks

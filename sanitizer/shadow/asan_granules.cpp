@@ -79,6 +79,8 @@ bool is_poisoned(Address address) {
   return value != 0 && address % granule_size >= value;
 }
 
+bool is_tagged(Address address) { return is_tag(value_of(address >> granule_bits)); }
+
 Scan scan(Range bytes) {
   Scan result;
   const Range granules = granules_of(bytes);

@@ -14,6 +14,7 @@ bool has_shadow(Range bytes);
 std::uint8_t untagged_value(Address address);
 
 bool is_poisoned(Address address);
+bool is_tagged(Address address);
 
 struct Scan {
   std::optional<Address> first_poisoned;  // Tags are not poison.

@@ -25,6 +25,11 @@ bool is_load_from_pending_send(std::uintptr_t address, std::size_t size) {
 
 bool has_tags() { return mpisan_asan_tagged_loans.load(std::memory_order_relaxed) != 0; }
 
+bool copy_lent(void* target, const void* source, std::size_t size) {
+  return mpisan_asan_copy_lent(target, source, size);
+}
+bool copy_lent(void* /*target*/, int /*value*/, std::size_t /*size*/) { return false; }
+
 }  // namespace
 
 #define JUDGE(address, size, direction)                                                           \
@@ -50,6 +55,7 @@ bool has_tags() { return mpisan_asan_tagged_loans.load(std::memory_order_relaxed
 #define STORE_HOOK(name, interceptor, Source)                                                \
   void* hook_##name(void* target, Source source, std::size_t size) __asm__(#name);           \
   void* hook_##name(void* target, Source source, std::size_t size) {                         \
+    if (has_tags() && copy_lent(target, source, size)) return target;                        \
     if (has_tags()) JUDGE(reinterpret_cast<std::uintptr_t>(target), size, Direction::store); \
     return interceptor(target, source, size);                                                \
   }

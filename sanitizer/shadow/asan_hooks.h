@@ -31,6 +31,10 @@ extern std::atomic<long> mpisan_asan_tagged_loans;
 // mpisan has explained a bad buffer, which the library may now copy out of bounds or onto itself.
 extern std::atomic<bool> mpisan_asan_is_excused;
 
+// Makes the copy if it is the library's, to or from lent bytes. Those are known to be sound, and
+// ASan would take its slow way for each piece.
+bool mpisan_asan_copy_lent(void* target, const void* source, std::size_t size);
+
 // Reports an access to lent bytes, made at the given frame. Gives the first byte that ASan itself
 // would have objected to, or 0.
 std::uintptr_t mpisan_asan_judge(std::uintptr_t address, std::size_t size,

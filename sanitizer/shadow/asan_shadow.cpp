@@ -1,6 +1,7 @@
 // The back end of asan mode, for GCC's and Clang's AddressSanitizer alike.
 
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <sanitizer/asan_interface.h>
 #include <sanitizer/lsan_interface.h>
 
@@ -55,6 +56,9 @@ std::atomic<bool> mpisan_asan_is_excused{false};
 
 namespace mpisan {
 namespace {
+
+// The C library's own, past ASan's interceptor.
+constinit decltype(memmove)* plain_memmove = nullptr;
 
 class Diversion {
  public:
@@ -127,6 +131,8 @@ bool every_access_reaches_our_hooks() {
 
 class AsanShadow final : public Shadow {
  public:
+  constexpr AsanShadow() : Shadow(/*tracks_definedness=*/false) {}
+
   std::string_view mode() const override { return "asan"; }
   bool owns_allocator() const override { return true; }
   bool feeds_heap_index() const override { return true; }
@@ -261,12 +267,24 @@ Shadow* start_asan_shadow() {
   std::size_t scale = 0;
   __asan_get_shadow_mapping(&scale, &mpisan_asan_shadow_offset);
   asan::has_shadow({});  // It takes its measure of the address space from the main thread.
+  plain_memmove = reinterpret_cast<decltype(plain_memmove)>(
+      dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), "memmove"));
   __sanitizer_install_malloc_and_free_hooks(after_malloc, before_free);
   static constinit AsanShadow backend;
   return &backend;
 }
 
 }  // namespace mpisan
+
+bool mpisan_asan_copy_lent(void* target, const void* source, std::size_t size) {
+  using namespace mpisan;
+  if (this_thread.depth == 0 || size == 0 || plain_memmove == nullptr ||
+      !(asan::is_tagged(address_of(target)) || asan::is_tagged(address_of(source)))) {
+    return false;
+  }
+  plain_memmove(target, source, size);
+  return true;
+}
 
 std::uintptr_t mpisan_asan_judge(std::uintptr_t address, std::size_t size,
                                  mpisan::asan::Direction direction, void* return_address,

@@ -104,7 +104,7 @@ constinit thread_local bool has_collected = false;
 
 class MemcheckShadow final : public Shadow {
  public:
-  constexpr MemcheckShadow() : Shadow(true) {}
+  constexpr MemcheckShadow() : Shadow(/*tracks_definedness=*/true) {}
 
   std::string_view mode() const override { return "valgrind"; }
   bool owns_allocator() const override { return true; }

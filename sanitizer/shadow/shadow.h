@@ -38,6 +38,8 @@ class Shadow {
  public:
   virtual std::string_view mode() const { return "run"; }
 
+  bool has_memory() const { return has_memory_; }
+
   // Bounds.
 
   // Whether the tool has replaced malloc, and keeps freed blocks out of use by itself.
@@ -110,11 +112,14 @@ class Shadow {
 
  protected:
   constexpr Shadow() = default;
-  explicit constexpr Shadow(bool tracks_definedness) : tracks_definedness_(tracks_definedness) {}
+  explicit constexpr Shadow(bool tracks_definedness)
+      : has_memory_(true), tracks_definedness_(tracks_definedness) {}
   ~Shadow() = default;
 
  private:
-  bool tracks_definedness_ = false;  // Asked several times in each call, so not virtual.
+  // Asked several times in each call, so not virtual.
+  bool has_memory_ = false;
+  bool tracks_definedness_ = false;
 };
 
 // Hands an access that tripped a tag to the loans, for back ends that see it as it happens.

@@ -5,9 +5,15 @@
 // Typemaps for memory that no datatype describes.
 namespace mpisan {
 
+[[gnu::cold, gnu::noinline]] inline const Typemap* make_permanent(const Primitive& primitive) {
+  const NewTypemap type = make_primitive(primitive);
+  type->self = type;
+  return type.get();
+}
+
 inline const Typemap& plain_byte() {
-  static const auto* const type = new TypemapPtr(make_primitive({"MPI_BYTE"}));
-  return **type;
+  static const Typemap* const type = make_permanent({"MPI_BYTE"});
+  return *type;
 }
 
 inline Region region_of(Range bytes) { return {bytes.begin, bytes.size(), &plain_byte()}; }
@@ -15,10 +21,10 @@ inline Region region_of(Range bytes) { return {bytes.begin, bytes.size(), &plain
 // An element of an array of counts or displacements.
 template <class Integer>
 const Typemap& plain_integer() {
-  static const auto* const type = new TypemapPtr(
-      make_primitive({sizeof(Integer) == sizeof(int) ? "int" : "MPI_Aint or MPI_Count",
-                      Representation::signed_integer, sizeof(Integer), alignof(Integer)}));
-  return **type;
+  static const Typemap* const type =
+      make_permanent({sizeof(Integer) == sizeof(int) ? "int" : "MPI_Aint or MPI_Count",
+                      Representation::signed_integer, sizeof(Integer), alignof(Integer)});
+  return *type;
 }
 
 }  // namespace mpisan

@@ -12,7 +12,7 @@ using Word [[gnu::may_alias, gnu::aligned(1)]] = std::uint64_t;
 // Gives `take` each of the run's bytes in some word, whose other bytes are the run's too. A piece
 // makes as many words as would hold it.
 template <class Take>
-void for_each_word(const Run& run, const Take& take) {
+[[gnu::always_inline]] inline void for_each_word(const Run& run, const Take& take) {
   using HalfWord [[gnu::may_alias, gnu::aligned(1)]] = std::uint32_t;
   const Offset length = run.length;
   const auto for_each_begin = [&](const auto& visit) {
