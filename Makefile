@@ -63,7 +63,7 @@ test-flang:
 	@tools/test //integration/fortran:flang_test
 
 bench: all
-	@tools/prerequisites demo bench
+	@tools/prerequisites demo test applications bench
 	@integration/bench/compare $(TREE)/bin/mpisan
 
 lint:

@@ -27,7 +27,7 @@ BOOST_AUTO_TEST_CASE(random_correct_programs_are_silent) {
 }
 
 BOOST_AUTO_TEST_CASE(each_planted_fault_is_found) {
-  for (int seed = 0; seed < std::ssize(faults); ++seed) run_twin(mpi_libraries().front(), 4, seed);
+  run_twins(mpi_libraries().front(), 4, faults.size());
 }
 
 BOOST_AUTO_TEST_CASE(memory_stays_flat) {

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <boost/test/unit_test.hpp>
 #include <map>
+#include <thread>
 
 #include "integration/harness/job.h"
 #include "sanitizer/base/files.h"
@@ -68,13 +70,28 @@ constexpr std::array<Fault, 9> faults{{{"signature", "signature-mismatch"},
                                        {"deadlock", "deadlock"},
                                        {"buffering", "potential-deadlock"}}};
 
-// A finding may end the job, and is made once for each site, so each twin is a job.
-inline void run_twin(const std::string& mpi, int ranks, int seed) {
-  const Fault fault = faults[seed % faults.size()];
-  BOOST_TEST_CONTEXT(mpi << ", seed " << seed << ", " << fault.name) {
-    check_reports(built("random_programs.cpp", mpi)
-                      .launch(ranks, {"./app", std::to_string(seed), "1", fault.name}),
-                  fault.kind, std::string_view(fault.name) == "buffering" ? 0 : error_status);
+// A finding may end the job, and is made once for each site, so each twin is a job. They mostly
+// wait, so several run at once.
+inline void run_twins(const std::string& mpi, int ranks, int count) {
+  constexpr int workers = 4;
+  const std::string program = built("random_programs.cpp", mpi).folder.path() + "/app";
+  const auto fault_of = [](int seed) { return faults[seed % faults.size()]; };
+  std::vector<Outcome> outcomes(count);
+  std::atomic<int> next_seed = 0;
+  const auto work = [&] {
+    const Job job(mpi);
+    for (int seed = 0; (seed = next_seed++) < count;)
+      outcomes[seed] = job.launch(ranks, {program, std::to_string(seed), "1", fault_of(seed).name});
+  };
+  std::vector<std::thread> threads(workers);
+  for (std::thread& thread : threads) thread = std::thread(work);
+  for (std::thread& thread : threads) thread.join();
+  for (int seed = 0; seed < count; ++seed) {
+    const Fault fault = fault_of(seed);
+    BOOST_TEST_CONTEXT(mpi << ", seed " << seed << ", " << fault.name) {
+      check_reports(outcomes[seed], fault.kind,
+                    std::string_view(fault.name) == "buffering" ? 0 : error_status);
+    }
   }
 }
 

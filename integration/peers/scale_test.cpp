@@ -23,7 +23,7 @@ BOOST_AUTO_TEST_CASE(random_correct_programs_are_silent) {
 
 BOOST_AUTO_TEST_CASE(the_fault_of_each_twin_is_found) {
   const std::string& mpi = mpi_libraries().front();
-  for (int seed = 0; seed < programs; ++seed) run_twin(mpi, most_ranks_for(mpi), seed);
+  run_twins(mpi, most_ranks_for(mpi), programs);
 }
 
 BOOST_AUTO_TEST_CASE(memory_stays_flat) {

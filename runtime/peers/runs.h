@@ -13,7 +13,8 @@ struct StreamName {
   int tag = 0;
 
   bool operator==(const StreamName&) const = default;
-  std::uint64_t hash() const { return context + tag; }
+  // Tags in a row never meet in a table that can hold them all.
+  std::uint64_t hash() const { return context + tag + static_cast<std::uint64_t>(tag >> 11) * 37; }
 };
 
 // A sender numbers the runs that it keeps open to one rank, and has at most this many.

@@ -28,15 +28,15 @@ struct OpenRun {
   bool is_open() const { return serial != 0; }
 };
 
-// The runs open to one rank. A stream ends another's run where their hashes meet, and where that
-// keeps happening the table grows, so that a loop over many tags needs no notes either.
+// The runs open to one rank. A stream ends another's run where their hashes meet. If one that was
+// ended comes back, the table grows, so that a loop over many tags needs no notes either.
 class OpenRuns {
  public:
   OpenRun& place_of(StreamName stream) { return runs_[stream.hash() & mask_]; }
 
   OpenRun& make_place_for(StreamName stream) {
     const OpenRun& holder = place_of(stream);
-    if (holder.is_open() && holder.stream != stream && ++evictions_ > runs_.size() / 2) grow();
+    if (holder.is_open() && holder.stream != stream) note_eviction(holder.stream, stream);
     OpenRun& place = place_of(stream);
     if (!place.is_open()) place.slot = slots_++;
     return place;
@@ -46,6 +46,12 @@ class OpenRuns {
   bool empty() const { return slots_ == 0; }
 
  private:
+  // One stream is kept in mind, for as long as the largest table could have held it.
+  void note_eviction(StreamName evicted, StreamName newcomer) {
+    if (evictions_ > 0 && newcomer == awaited_) return grow();
+    if (evictions_++ % most_open_runs == 0) awaited_ = evicted;
+  }
+
   void grow() {
     constexpr std::size_t most_added_in_all = 8 * most_open_runs;
     static constinit std::size_t added_in_all = 0;
@@ -61,6 +67,7 @@ class OpenRuns {
   std::size_t mask_ = 7;
   std::vector<OpenRun> runs_ = std::vector<OpenRun>(mask_ + 1);
   std::size_t evictions_ = 0;
+  StreamName awaited_;
   RunSlot slots_ = 0;
 };
 
