@@ -3,6 +3,7 @@
 #include <array>
 
 #include "runtime/peers/context.h"
+#include "sanitizer/base/fingerprint.h"
 
 namespace mpisan::peers {
 namespace {
@@ -25,13 +26,8 @@ struct Dictionary {
 };
 
 std::uint64_t key_of(const Origin& origin, const Typemap* type, std::string_view operation) {
-  std::uint64_t key = 0;
-  for (const Address part :
-       {origin.site.return_address, address_of(origin.function),
-        type == nullptr ? -1 : static_cast<Address>(type->id), address_of(operation.data())}) {
-    key = (key ^ (key >> 29) ^ static_cast<std::uint64_t>(part)) * 0xbf58476d1ce4e5b9;
-  }
-  return key;
+  return fingerprint(origin.site.return_address, address_of(origin.function),
+                     address_of(operation.data()), type == nullptr ? 0 : type->id + 1);
 }
 
 void on_definition(int from, const Definition& definition, std::string_view tail) {

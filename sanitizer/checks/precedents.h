@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "sanitizer/base/fingerprint.h"
 #include "sanitizer/base/per_thread.h"
 #include "sanitizer/declared/declared_check.h"
 #include "sanitizer/heap/heap_index.h"
@@ -16,12 +17,9 @@ class Precedent {
   // What transfers must have in common to be alike.
   static std::uint64_t key_of(const Typemap& type, Access access, const char* argument,
                               const Caller& caller) {
-    std::uint64_t key = 2 * type.id + static_cast<std::uint64_t>(access);
-    for (const Address part : {address_of(argument), caller.frame.site.return_address,
-                               caller.frame.stack_pointer, known_thread_stack.end}) {
-      key = key * 0x9e3779b97f4a7c15 + static_cast<std::uint64_t>(part);
-    }
-    return key;
+    return fingerprint(caller.frame.site.return_address, caller.frame.stack_pointer,
+                       known_thread_stack.end, address_of(argument),
+                       2 * type.id + static_cast<std::uint64_t>(access));
   }
   static std::uint64_t key_of(const Transfer& transfer, const Caller& caller) {
     return key_of(*transfer.region.type, transfer.access, transfer.argument, caller);
@@ -32,7 +30,8 @@ class Precedent {
     constexpr int bits = 8;
     constexpr int page_bits = 12;  // A site may have several buffers.
     const std::uint64_t page = origin >> page_bits;
-    return PerThread<std::array<Precedent, 1 << bits>>::get()[spread(key + (page << 20), bits)];
+    return PerThread<std::array<Precedent, 1 << bits>>::get()[(key + fingerprint(page)) >>
+                                                              (64 - bits)];
   }
 
   bool covers(std::uint64_t key, Range span, Count count) const {

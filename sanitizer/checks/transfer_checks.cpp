@@ -65,12 +65,8 @@ class Acquittals {
 
  private:
   static std::uint64_t key_of(const Transfer& transfer, const Caller& caller) {
-    std::uint64_t key = transfer.region.type->id;
-    for (const Address part :
-         {transfer.region.origin, transfer.region.count, caller.frame.site.return_address}) {
-      key = (key ^ (key >> 29) ^ static_cast<std::uint64_t>(part)) * 0xbf58476d1ce4e5b9;
-    }
-    return key;
+    return fingerprint(transfer.region.type->id, transfer.region.origin, transfer.region.count,
+                       caller.frame.site.return_address);
   }
   static constexpr int bits = 6;
   std::array<std::uint64_t, 1 << bits> keys_{};
@@ -117,8 +113,12 @@ void settle_in(Transfer& transfer, Range span, const Place& place, Placement::Ki
 }
 
 // The shadow may have changed since: a block of statements can end within one frame.
+[[gnu::noinline]] bool is_clean_in_shadow(Range span, const Precedent& precedent) {
+  return shadow().is_clean(span, precedent.place());
+}
+
 bool is_clean(Range span, const Precedent& precedent) {
-  return !shadow().has_memory() || shadow().is_clean(span, precedent.place());
+  return !shadow().has_memory() || is_clean_in_shadow(span, precedent);
 }
 
 bool follows_precedent(Transfer& transfer, const Caller& caller) {
