@@ -8,11 +8,13 @@ mpisan_library(
             "*.h",
         ],
         exclude = [
+            "accesses.h",
             "checksum.h",
             "loans.h",
         ],
     ),
     hdrs = [
+        "accesses.h",
         "checksum.h",
         "loans.h",
     ],
@@ -35,6 +37,9 @@ mpisan_library(
 
 filegroup(
     name = "table_sources",
-    srcs = ["loans.cpp"] + glob(["*.h"]),
+    srcs = [
+        "accesses.cpp",
+        "loans.cpp",
+    ] + glob(["*.h"]),
     visibility = ["//tests/memory:__pkg__"],
 )

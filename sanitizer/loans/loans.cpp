@@ -1,14 +1,10 @@
 #include "sanitizer/loans/loans.h"
 
-#include "sanitizer/base/lock.h"
-#include "sanitizer/base/pool.h"
-#include "sanitizer/debuginfo/symbolizer.h"
-#include "sanitizer/heap/freed_blocks.h"
+#include "sanitizer/heap/heap_index.h"
 #include "sanitizer/loans/checksum.h"
 #include "sanitizer/loans/describe.h"
-#include "sanitizer/loans/loan_index.h"
+#include "sanitizer/loans/ledger.h"
 #include "sanitizer/loans/scope.h"
-#include "sanitizer/process/module.h"
 #include "sanitizer/process/peek.h"
 #include "sanitizer/report/reporter.h"
 #include "sanitizer/stack/stack.h"
@@ -19,143 +15,6 @@ namespace mpisan {
 namespace {
 
 using Use = LoanTerms::Use;
-
-// All live loans. Findings are worded and reported outside its lock, from copies of the terms.
-struct Ledger {
-  Lock lock;
-  Pool<Loan> pool;
-  std::array<LoanIndex, 3> by_use;  // Apart, so that many sends of one buffer never meet.
-
-  LoanIndex& index(Use use) { return by_use[static_cast<std::size_t>(use)]; }
-
-  template <class Predicate>
-  Loan* find(std::initializer_list<Use> uses, Range bytes, const Predicate& accept) {
-    for (const Use use : uses) {
-      if (Loan* loan = index(use).find(bytes, accept)) return loan;
-    }
-    return nullptr;
-  }
-
-  void withdraw(Loan& loan, bool is_live) {
-    if (loan.is_void) return;
-    loan.is_void = true;
-    index(loan.terms.use).remove(loan);
-    if (loan.is_tagged) shadow().untag(loan.terms.region, loan.access(), loan.tag.get(), is_live);
-  }
-};
-
-// Built by start_loans(), which may run before this file's own initialisers would.
-constinit Ledger* ledger = nullptr;
-
-bool touches(const Loan& loan, Range bytes) {
-  return loan.terms.region.is_contiguous() || first_element_touching(loan.terms.region, bytes);
-}
-
-// A finding inside memcpy or operator delete belongs to the line that called it.
-std::vector<Site> from_users_frame(std::vector<Site> stack) {
-  const auto first = std::find_if(stack.begin(), stack.end(),
-                                  [](Site site) { return symbolize(site).back().is_users; });
-  if (first != stack.end()) stack.erase(stack.begin(), first);
-  return stack;
-}
-
-void report_out_of_scope(const LoanTerms& terms, Site noticed_at) {
-  if (was_reported(Kind::pending_buffer_freed, terms.origin.site)) return;
-  shadow().excuse_library();
-  report(describe(LoanOutOfScope{terms, noticed_at}), {terms.origin.site});
-}
-
-// Withdraws each loan that overlaps `bytes` and that `is_gone`, and gives one's terms: a
-// receive's, if there is one.
-template <class Predicate>
-std::optional<LoanTerms> withdraw_gone(Range bytes, const Predicate& is_gone) {
-  const Guard guard(ledger->lock);
-  std::optional<LoanTerms> terms;
-  while (Loan* loan = ledger->find({Use::read, Use::kept, Use::written}, bytes, is_gone)) {
-    terms = loan->terms;
-    ledger->withdraw(*loan, false);
-  }
-  return terms;
-}
-
-std::optional<LoanTerms> find_violated(const TaggedAccess& access) {
-  const auto is_touched = [&](const Loan& loan) {
-    return loan.is_tagged && touches(loan, access.bytes);
-  };
-  const Guard guard(ledger->lock);
-  Loan* loan = ledger->find({Use::written}, access.bytes, is_touched);
-  if (loan == nullptr && access.access == Access::write) {
-    loan = ledger->find({Use::read}, access.bytes, is_touched);
-  }
-  if (loan == nullptr) return std::nullopt;
-  // Other sends of the same bytes would otherwise repeat this when they complete.
-  Count budget = 64;
-  ledger->find({Use::read}, access.bytes, [&](Loan& each) {
-    each.was_violated |= is_touched(each);
-    return --budget == 0;
-  });
-  return loan->terms;
-}
-
-// memcheck watches optimised code, whose vector loads take in neighbours that they then discard.
-bool may_be_speculative(const TaggedAccess& access) {
-  if (access.access != Access::read || access.bytes.size() <= 8) return false;
-  for (Address byte = access.bytes.begin; byte < access.bytes.end; ++byte) {
-    if (!find_violated({Range::sized(byte, 1), Access::read})) return true;
-  }
-  return false;
-}
-
-bool tell_watcher(const TaggedAccess& access, FunctionRef<Site()> site) {
-  const auto watcher = on_watched_access.load(std::memory_order_relaxed);
-  return watcher != nullptr && watcher(access, site());
-}
-
-// Only the C library's functions leave the direction of an access open.
-Site site_of(const TaggedAccess& access, const Frame& frame) {
-  if (access.access) return frame.site;
-  for (std::optional<Frame> each = frame; each; each = caller_of(*each)) {
-    const Module* module = module_at(each->site.return_address);
-    if (module == nullptr || module->owner == Module::Owner::user) return each->site;
-  }
-  return frame.site;
-}
-
-void judge_access(const TaggedAccess& access, const Frame& frame) {
-  if (this_thread.in_reduction) return;
-  const OutsideProgram outside;
-  // A tag may outlive its frame, and then lies under some later function's variables.
-  if (thread_stack().contains(access.bytes.begin)) {
-    const auto gone =
-        withdraw_gone(access.bytes, [&](const Loan& loan) { return has_left_frame(loan, frame); });
-    if (gone) report_out_of_scope(*gone, frame.site);
-  }
-  tell_watcher(access, [&] { return site_of(access, frame); });
-  const std::optional<LoanTerms> terms = find_violated(access);
-  if (!terms || was_reported(Kind::pending_buffer_access, frame.site)) return;
-  const std::vector<Site> stack = from_users_frame(backtrace(frame));
-  if (was_reported(Kind::pending_buffer_access, stack.front())) return;
-  report(describe(AccessToLoan{*terms, access}, frame), stack);
-}
-
-bool judge_free(Range block, const Frame& frame, bool can_keep) {
-  const auto is_in_block = [&](const Loan& loan) { return touches(loan, block); };
-  {
-    const Guard guard(ledger->lock);
-    if (ledger->find({Use::read, Use::kept, Use::written}, block, is_in_block) == nullptr)
-      return false;
-  }
-  const OutsideProgram outside;
-  report_logged_accesses(frame);
-  const std::optional<LoanTerms> terms = withdraw_gone(block, is_in_block);
-  if (!terms) return false;
-  shadow().excuse_library();
-  const std::vector<Site> stack = from_users_frame(backtrace(frame));
-  if (!was_reported(Kind::pending_buffer_freed, stack.front())) {
-    report(describe(FreedLoan{*terms, block, can_keep, stack.front()}, frame), stack);
-  }
-  return true;
-}
 
 [[gnu::noinline]] void mark_heap_blocks(const Region& region) {
   for_each_explicit_part(region, [](const Part& part) {
@@ -360,31 +219,6 @@ void report_returned_frames(const Caller& caller) {
   const auto gone =
       withdraw_gone(returned, [&](const Loan& loan) { return has_left_frame(loan, caller.frame); });
   if (gone) report_out_of_scope(*gone, caller.frame.site);
-}
-
-void report_logged_accesses(const Frame& frame) {
-  shadow().collect_accesses([&](const TaggedAccess& access, const std::vector<Site>& stack) {
-    const std::optional<LoanTerms> terms = find_violated(access);
-    if (terms && !may_be_speculative(access))
-      report(describe(AccessToLoan{*terms, access}, frame), from_users_frame(stack));
-    return tell_watcher(access, [&] { return from_users_frame(stack).front(); }) || terms;
-  });
-}
-
-std::unique_ptr<TagRecord> watch(Range bytes, Range object) {
-  const Guard guard(ledger->lock);
-  return shadow().watch(bytes, object);
-}
-
-void unwatch(Range bytes, std::unique_ptr<TagRecord> record) {
-  const Guard guard(ledger->lock);
-  shadow().unwatch(bytes, record.get());
-}
-
-void start_loans() {
-  ledger = new Ledger;
-  on_tagged_access = judge_access;
-  heap::on_lent_block_freed = judge_free;
 }
 
 }  // namespace mpisan

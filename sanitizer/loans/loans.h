@@ -1,9 +1,8 @@
 #pragma once
 
-#include <memory>
 #include <utility>
 
-#include "sanitizer/shadow/shadow.h"
+#include "sanitizer/loans/accesses.h"
 #include "sanitizer/transfer/transfer.h"
 
 // Memory that the program has lent to MPI. Shadow memory is the coarse filter and the typemap is
@@ -77,17 +76,5 @@ inline void check_returned_frames(const Caller& caller) {
   if (caller.frame.stack_pointer > lowest_lent_variable) [[unlikely]]
     report_returned_frames(caller);
 }
-
-// Reports the accesses that the shadow back end has only logged so far.
-void report_logged_accesses(const Frame& frame);
-
-// Memory that the program may use freely, but whose accesses go to `on_watched_access`. That says
-// whether it was watching those bytes.
-std::unique_ptr<TagRecord> watch(Range bytes, Range object);
-void unwatch(Range bytes, std::unique_ptr<TagRecord> record);
-inline std::atomic<bool (*)(const TaggedAccess& access, Site site)> on_watched_access{nullptr};
-
-// Connects the loans to free() and to the shadow back end.
-void start_loans();
 
 }  // namespace mpisan

@@ -1,7 +1,9 @@
 #include "sanitizer/loans/scope.h"
 
 #include "sanitizer/debuginfo/symbolizer.h"
+#include "sanitizer/loans/describe.h"
 #include "sanitizer/process/peek.h"
+#include "sanitizer/report/reporter.h"
 #include "sanitizer/stack/stack.h"
 
 namespace mpisan {
@@ -47,6 +49,12 @@ bool has_left_frame(const Loan& loan, const Frame& frame) {
 bool has_left_block(const Loan& loan) {
   const auto fault = shadow().first_fault(Range::sized(loan.span.begin, 1));
   return fault && fault->cause == Fault::Cause::out_of_scope;
+}
+
+void report_out_of_scope(const LoanTerms& terms, Site noticed_at) {
+  if (was_reported(Kind::pending_buffer_freed, terms.origin.site)) return;
+  shadow().excuse_library();
+  report(describe(LoanOutOfScope{terms, noticed_at}), {terms.origin.site});
 }
 
 }  // namespace mpisan

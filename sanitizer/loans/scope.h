@@ -14,4 +14,6 @@ bool has_left_frame(const Loan& loan, const Frame& frame);
 // The shadow says that the variable's block has ended.
 bool has_left_block(const Loan& loan);
 
+void report_out_of_scope(const LoanTerms& terms, Site noticed_at);
+
 }  // namespace mpisan
