@@ -2,7 +2,7 @@
 // expect: signature-mismatch
 // ranks: 2
 // modes: asan valgrind run
-// says: tag 211
+// says: tag       211
 #include <mpi.h>
 
 int main(int argc, char** argv) {
