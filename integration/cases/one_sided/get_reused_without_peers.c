@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
   int rank, *cells, got[2];
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Win win;
-  MPI_Win_allocate((rank == 0 ? 1 : 8) * sizeof(int), sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD, &cells, &win);
+  MPI_Win_allocate((rank == 0 ? 4 : 8) * sizeof(int), sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD, &cells, &win);
   MPI_Group world;
   MPI_Comm_group(MPI_COMM_WORLD, &world);
   MPI_Win_post(world, 0, win);
