@@ -50,7 +50,7 @@ void check_transparency(const std::string& binding, std::size_t turn) {
 void check_api(const Job& job, const std::string& integer) {
   const Outcome outcome = job.launch(1);
   expect(outcome, 66,
-         {"active 1, correct 0\npaused 0\n", "buffers 2\n", "types 3, warnings 0",
+         {"active 1, correct 0\n", "paused 0\n", "buffers 2\n", "types 3, warnings 0",
           "size 12, lower bound 0, extent 16", "8  1 x " + integer,
           "mpisan_check_send reads 4 bytes past the end of 'four'",
           "mpisan_check_receive may write 8 bytes past the end of 'four'",
