@@ -140,13 +140,20 @@ class BoundsSearch {
   const Caller& caller_;
 };
 
+// ASan's heap grows into space that it had reserved, which an old table takes for a device's.
+bool is_newer_than_mappings(Address buffer) {
+  const auto mapping = heap::find(buffer) ? find_mapping(buffer) : std::nullopt;
+  return mapping && mapping->may_be_device;
+}
+
 }  // namespace
 
 std::optional<BoundsFault> find_bounds_fault(const Transfer& transfer, const Caller& caller) {
   if (!span_of(transfer.region)) {
     return BoundsFault{{transfer.buffer}, {}, object_at(transfer.buffer, caller.frame), true};
   }
-  if (!BoundsSearch(transfer, caller).run()) return std::nullopt;
+  if (!is_newer_than_mappings(transfer.buffer) && !BoundsSearch(transfer, caller).run())
+    return std::nullopt;
   refresh_mappings();
   return BoundsSearch(transfer, caller).run();
 }
