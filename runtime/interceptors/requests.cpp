@@ -21,7 +21,7 @@ int complete_all(Call& call, int count, MPI_Request* handles, int* flag, MPI_Sta
   Completion completion(call, count, handles);
   statuses = completion.statuses(statuses, count);
   flag == nullptr ? completion.await_all() : peers::poll_now_and_then();
-  const int result = forward(statuses);
+  const int result = peers::DeferredErrors::result_of(forward(statuses));
   if (result != MPI_SUCCESS) {
     for (int index = 0; index < count; ++index) completion.blame(result, index, index);
     completion.failed();
@@ -41,12 +41,13 @@ int complete_any(Call& call, int count, MPI_Request* handles, int* index, int* f
   if (flag == nullptr && has_index && completion.can_poll() && !has_profiler_below()) {
     completion.await_any([&] {
       int is_over = 0;
-      result = MPISAN_DIRECT(PMPI_Testany)(count, handles, index, &is_over, status);
+      result = peers::DeferredErrors::result_of(
+          MPISAN_DIRECT(PMPI_Testany)(count, handles, index, &is_over, status));
       return result != MPI_SUCCESS || is_over != 0;
     });
   } else {
     peers::poll_now_and_then();
-    result = forward(status);
+    result = peers::DeferredErrors::result_of(forward(status));
   }
   if (result != MPI_SUCCESS) {
     if (has_index) completion.blame(result, *index, 0);
@@ -103,12 +104,13 @@ struct Some {
     int result = MPI_SUCCESS;
     if (is_wait && has_results && completion.can_poll() && !has_profiler_below()) {
       completion.await_any([&] {
-        result = MPISAN_DIRECT(PMPI_Testsome)(count, handles, done, indices, statuses);
+        result = peers::DeferredErrors::result_of(
+            MPISAN_DIRECT(PMPI_Testsome)(count, handles, done, indices, statuses));
         return result != MPI_SUCCESS || *done != 0;
       });
     } else {
       peers::poll_now_and_then();
-      result = next(count, handles, done, indices, statuses);
+      result = peers::DeferredErrors::result_of(next(count, handles, done, indices, statuses));
     }
     if (result == MPI_SUCCESS) {
       for (int index = 0; index < *done; ++index) completion.completed(indices[index], index);

@@ -69,6 +69,8 @@ void prepare_job() {
   set_job_ender(end_job);
 }
 
+void finish_postponed_finalize();
+
 void join_world(const Origin& origin) {
   job.initialized_by = origin;
   job.main_thread = pthread_self();
@@ -84,6 +86,9 @@ void join_world(const Origin& origin) {
   peers::start();
   if (job.has_peers) PMPI_Comm_dup(MPI_COMM_WORLD, &job.window_peers);
   job.phase = Job::Phase::running;
+  // Newer MPICH takes leave of its launcher in an exit handler, and only if it is finalized by
+  // then. Otherwise the launcher kills the other ranks, and their exit status is lost.
+  if (!is_open_mpi) std::atexit(finish_postponed_finalize);
 }
 
 // As MPI_Finalize would. An attribute may be gone already, and its keyval too.

@@ -72,7 +72,8 @@ MPI_Status* Completion::statuses(MPI_Status* given, Count length) {
 bool Completion::has_arrived(const Waited& waited, MPI_Status* status) {
   if (!waited.is_active() || waited.request->shared_handle != MPI_REQUEST_NULL) return true;
   int is_done = 0;
-  if (MPISAN_DIRECT(PMPI_Request_get_status)(waited.handle, &is_done, status) != MPI_SUCCESS) {
+  const int result = MPISAN_DIRECT(PMPI_Request_get_status)(waited.handle, &is_done, status);
+  if (peers::DeferredErrors::result_of(result) != MPI_SUCCESS) {
     errors_.dismiss();
     return true;
   }

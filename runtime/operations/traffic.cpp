@@ -92,8 +92,8 @@ void Traffic::begin_collective(Operation& operation,
 
 [[gnu::noinline]] int Traffic::block_in_library(MPI_Status* status,
                                                 FunctionRef<int(MPI_Status*)> forward) {
-  const peers::DeferredErrors errors;
-  const int result = forward(status);
+  peers::DeferredErrors errors;
+  const int result = peers::DeferredErrors::result_of(forward(status));
   if (result != MPI_SUCCESS) fail(result, status, errors.has_fatal());
   return result;
 }
@@ -141,7 +141,8 @@ int Traffic::block_by_testing(Operation& operation, MPI_Status* status) {
   const auto test = [&](MPI_Request& request, MPI_Status* its_status) {
     int is_done = 0;
     if (request == MPI_REQUEST_NULL) return true;
-    const int error = MPISAN_DIRECT(PMPI_Test)(&request, &is_done, its_status);
+    const int error =
+        peers::DeferredErrors::result_of(MPISAN_DIRECT(PMPI_Test)(&request, &is_done, its_status));
     if (error == MPI_SUCCESS) return is_done != 0;
     request = MPI_REQUEST_NULL;
     fail(result = error, its_status == MPI_STATUS_IGNORE ? nullptr : its_status,

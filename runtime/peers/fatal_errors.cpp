@@ -61,7 +61,7 @@ void DeferredErrors::handle(MPI_Comm* comm, int* code, ...) {  // NOLINT(cert-dc
   const int kind = class_of_error(*code);
   if (innermost == nullptr || (kind != MPI_ERR_TRUNCATE && kind != MPI_ERR_IN_STATUS))
     return end_job_as_library_would(*comm, *code, function);
-  innermost->code_ = *code;
+  innermost->code_ = innermost->unreturned_ = *code;
   innermost->function_ = function;
 }
 

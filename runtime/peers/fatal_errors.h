@@ -2,6 +2,8 @@
 
 #include <mpi.h>
 
+#include <utility>
+
 // Only the library knows for sure that a message did not fit, and it says so by ending the job. So
 // communicators have a stand-in for MPI_ERRORS_ARE_FATAL, which lets mpisan speak first. The
 // program never sees it.
@@ -30,6 +32,12 @@ class DeferredErrors {
   // For an error that another call will bring up again.
   void dismiss() { code_ = MPI_SUCCESS; }
 
+  // The result of a call made while one lives: MPICH 5 returns success once a handler has run.
+  static int result_of(int returned) {
+    const int handled = std::exchange(innermost->unreturned_, MPI_SUCCESS);
+    return returned == MPI_SUCCESS ? handled : returned;
+  }
+
   static void handle(MPI_Comm* comm, int* code, ...);
 
  private:
@@ -38,6 +46,7 @@ class DeferredErrors {
   static inline constinit thread_local DeferredErrors* innermost = nullptr;
   DeferredErrors* outer_;
   int code_ = MPI_SUCCESS;
+  int unreturned_ = MPI_SUCCESS;
   const char* function_ = nullptr;
 };
 
