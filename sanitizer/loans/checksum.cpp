@@ -28,18 +28,16 @@ class Hasher {
 
   std::uint64_t sum() const { return next_ + std::rotl(other_, 32); }
 
- private:
   void mix(std::uint64_t word) {
     next_ = std::exchange(other_, (std::rotl(next_, 23) ^ word) * 0x9e3779b97f4a7c15);
   }
 
+ private:
   std::uint64_t next_ = 1;
   std::uint64_t other_ = 2;
 };
 
-}  // namespace
-
-std::uint64_t checksum(const Region& region) {
+[[gnu::noinline]] std::uint64_t hash_of(const Region& region) {
   Hasher hasher;
   if (region.is_contiguous()) {
     hasher.add({region.origin + region.type->true_span.begin, region.size()});
@@ -49,6 +47,18 @@ std::uint64_t checksum(const Region& region) {
       return true;
     });
   }
+  return hasher.sum();
+}
+
+}  // namespace
+
+// A scalar is worth a path of its own, since loops of short puts lend little else.
+std::uint64_t checksum(const Region& region) {
+  const Offset size = region.size();
+  if (size > Offset{sizeof(Word)} || !region.is_contiguous()) return hash_of(region);
+  Hasher hasher;
+  for_each_word({region.origin + region.type->true_span.begin, size},
+                [&](Word word) { hasher.mix(word); });
   return hasher.sum();
 }
 
