@@ -14,11 +14,12 @@ std::optional<MessageOrder> MessageOrder::of(std::vector<MessageEnd> ends) {
     if (end.is_send) sends[end.stream].push_back({end.rank, end.position});
   }
   MessageOrder order;
-  for (auto end = ends.rbegin(); end != ends.rend(); ++end) {
-    if (end->is_send) continue;
-    std::vector<Event>& unpaired = sends[end->stream];
+  std::reverse(ends.begin(), ends.end());
+  for (const MessageEnd& end : ends) {
+    if (end.is_send) continue;
+    std::vector<Event>& unpaired = sends[end.stream];
     if (unpaired.empty()) return std::nullopt;
-    order.receives_[unpaired.back()] = {end->rank, end->position};
+    order.receives_[unpaired.back()] = {end.rank, end.position};
     unpaired.pop_back();
   }
   return order;
