@@ -105,7 +105,10 @@ std::atomic<int>& convictions_at(Site site) {
 }
 
 bool is_at_home(const Transfer& transfer, const Place& place) {
-  return !transfer.is_displaced() || place.bytes.contains(transfer.buffer);
+  if (!transfer.is_displaced()) return true;
+  // The heap's mapping holds the buffer's block, and the free space around it too.
+  return place.bytes.contains(transfer.buffer) &&
+         (place.storage != Storage::mapped || !heap::find(transfer.buffer));
 }
 
 void settle_in(Transfer& transfer, Range span, const Place& place, Placement::Kind kind) {

@@ -45,7 +45,11 @@ Frame interrupted_frame(const ucontext_t& /*context*/) {
   return interrupted;
 }
 
-std::span<const Address> general_registers(const ucontext_t& /*context*/) { return {}; }
+// They are somewhere among these words.
+std::span<const Address> general_registers(const ucontext_t& context) {
+  return {reinterpret_cast<const Address*>(&context.uc_mcontext),
+          sizeof context.uc_mcontext / sizeof(Address)};
+}
 
 void with_snapshot(FunctionRef<void(const Snapshot&)> use) { use({}); }
 
