@@ -82,9 +82,10 @@ BOOST_AUTO_TEST_CASE(the_debian_package_finds_the_demos_bug) {
   // apt judges its dependencies against this system, and dpkg installs it in one of our own.
   const std::string package = packages() + "/*.deb";
   const std::string dpkg =
-      "PATH=$PATH:/usr/sbin:/sbin dpkg --root=root --log=log --force-not-root,depends ";
+      "PATH=$PATH:/usr/sbin:/sbin dpkg --root=$PWD/root --log=log --force-not-root,depends ";
   expect(shell("apt-get install --simulate --reinstall " + package), 0, {"Inst mpisan"});
-  expect(shell(dpkg + "--install " + package), 0, {"Setting up mpisan"});
+  expect(shell("mkdir -p root/var/lib/dpkg; " + dpkg + "--install " + package), 0,
+         {"Setting up mpisan"});
   use_prefix(folder.path() + "/root/usr");
   expect_demo();
   expect(shell(dpkg + "--remove mpisan && test ! -e root/usr"), 0);
