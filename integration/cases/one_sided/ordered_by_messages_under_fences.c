@@ -3,6 +3,7 @@
 // ranks: 2
 // modes: asan valgrind
 #include <mpi.h>
+#include <stddef.h>
 
 static void send(int to, int tag) { MPI_Send(NULL, 0, MPI_INT, to, tag, MPI_COMM_WORLD); }
 static void receive(int from, int tag) {

@@ -4,6 +4,7 @@
 // modes: asan
 // says: rank 0's store
 #include <mpi.h>
+#include <stddef.h>
 
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
