@@ -22,7 +22,7 @@ int main(int argc, char** argv) {
     MPI_Waitany(2, &requests[2], &index, MPI_STATUS_IGNORE);
     out[2 + index]++;
 #ifndef FIXED
-    if (round == 49) out[3 - index]++;  // BUG
+    if (round == 49) out[3 - index] = -1;  // BUG
 #endif
     for (done = 0; done != MPI_UNDEFINED;) MPI_Waitsome(6, requests, &done, indices, MPI_STATUSES_IGNORE);
     out[0]++, out[1]++, out[2]++, out[3]++;
