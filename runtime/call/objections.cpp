@@ -9,6 +9,10 @@
 namespace mpisan {
 namespace {
 
+std::string with_article(std::string_view noun) {
+  return fmt::format("{} {}", noun.find_first_of("aeio") == 0 ? "an" : "a", noun);
+}
+
 void add_event(std::vector<Note>& notes, const char* label, const Origin& origin) {
   if (origin.site) notes.push_back({label, fmt::format("by {}", origin.function), "", origin.site});
 }
@@ -37,13 +41,14 @@ Objection null_handle(const char* argument, const char* null_name) {
 
 Objection garbage_handle(const char* argument, const char* noun) {
   return {Kind::invalid_handle,
-          fmt::format("is given a {} that is no {}", argument, noun),
+          fmt::format("is given something that is no {} as its {}", noun, argument),
           {{"cause", "the variable was never set, or the arguments are in the wrong order"}}};
 }
 
 Objection stale_handle(const char* argument, const char* noun, const HandleLife& life) {
   Objection objection{Kind::invalid_handle,
-                      fmt::format("is given a {} that no longer exists as its {}", noun, argument)};
+                      fmt::format("is given {} that no longer exists as its {}",
+                                  with_article(noun), argument)};
   add_event(objection.notes, "made", life.made);
   add_event(objection.notes, "freed", life.freed);
   objection.notes.push_back({"cause", "a copy of the handle has outlived the object"});
@@ -57,7 +62,7 @@ Objection predefined_handle_freed(const char* noun) {
 
 Objection uncommitted_datatype(const char* argument, const Typemap* type, const HandleLife& life) {
   Objection objection{Kind::invalid_handle,
-                      fmt::format("is given a {} that was never committed", argument)};
+                      fmt::format("is given {} that was never committed", with_article(argument))};
   if (type != nullptr)
     objection.notes.push_back({"datatype", to_text(*type), "built", life.made.site});
   objection.notes.push_back(

@@ -53,9 +53,15 @@ void keep_up_with_memcheck(bool is_hearing) {
 // Memory for gets alone may be read-only. Some programs expose all there is, from MPI_BOTTOM on.
 Transfer check_memory(Call& call, const void* base, Offset size) {
   constexpr Offset whole_address_space = Offset{1} << 40;
-  Transfer space;
-  if (base != MPI_BOTTOM || size < whole_address_space)
-    call.use({address_of(base), size, &plain_byte()}, Access::read, "base", &space);
+  if (size == 0 || (base == MPI_BOTTOM && size >= whole_address_space)) return {};
+  if (base == nullptr) {
+    call.object(null_pointer("base"));
+    return {};
+  }
+  Transfer space{{address_of(base), size, &plain_byte()}, address_of(base), "base"};
+  space.role = Transfer::Role::argument;
+  space.may_be_partial = true;
+  check_transfer(space, call.caller());
   return space;
 }
 

@@ -15,7 +15,7 @@ namespace {
 using Cause = Fault::Cause;
 
 std::string_view verb(const Transfer& transfer) {
-  if (transfer.access == Access::read) return "reads";
+  if (transfer.access == Access::read) return transfer.may_be_partial ? "exposes" : "reads";
   return transfer.may_be_partial ? "may write" : "writes";
 }
 
@@ -27,8 +27,19 @@ bool is_fortran(const Caller& caller) {
   return symbolize(caller.frame.site).front().language == Language::fortran;
 }
 
+bool is_lone_pointer(const Variable& variable) {
+  return variable.element->kind == DeclaredType::Kind::pointer && variable.shape.empty() &&
+         !variable.is_pointee;
+}
+
 // The usual slips, where the numbers show one.
-std::vector<Note> overflow_cause(const BoundsFault& found, const Transfer& transfer) {
+std::vector<Note> overflow_cause(const BoundsFault& found, const Transfer& transfer,
+                                 const Buffer& buffer) {
+  if (buffer.variable && is_lone_pointer(*buffer.variable)) {
+    const std::string& name = buffer.variable->name;
+    return {{"cause", fmt::format("this is the pointer {} itself, not what it points to", name)},
+            {"fix", fmt::format("pass {0}, not &{0}", name)}};
+  }
   const Region& region = transfer.region;
   const Typemap& type = *region.type;
   const Offset room = found.object->bytes.end - region.origin;
@@ -116,7 +127,7 @@ Finding describe_overflow(const BoundsFault& found, const Transfer& transfer,
   const auto mismatch =
       buffer.variable ? check_declaration(transfer, caller, *buffer.variable) : std::nullopt;
   const bool is_explained = mismatch && mismatch->severity != Severity::warning;
-  for (const Note& note : is_explained ? mismatch->notes : overflow_cause(found, transfer)) {
+  for (const Note& note : is_explained ? mismatch->notes : overflow_cause(found, transfer, buffer)) {
     if (note.label != "first bad") finding.notes.push_back(note);
   }
   return with_subject(std::move(finding), buffer, transfer);
@@ -176,16 +187,15 @@ Finding describe(const BoundsFault& found, const Transfer& transfer, const Calle
   }
   Finding finding = found.object ? describe_overflow(found, transfer, caller)
                                  : describe_invalid(found, transfer, caller);
-  // A receive that is merely too long does harm only if as much arrives; a file mostly has it.
-  // Beyond a container's size there is still its own capacity.
+  // A receive or a window that is merely too long does harm only if as much arrives; a file mostly
+  // has it. Beyond a container's size there is still its own capacity.
   const bool may_be_harmless =
       transfer.may_be_partial && found.object && transfer.role != Transfer::Role::file;
   const bool surely_writes = transfer.access == Access::write && !may_be_harmless &&
                              found.fault.cause != Cause::beyond_container_size;
   const bool surely_crashes = found.reaches_unmapped && !may_be_harmless;
-  if (surely_writes || surely_crashes || transfer.role == Transfer::Role::argument) {
-    finding.severity = Severity::fatal;
-  }
+  const bool misleads_library = transfer.role == Transfer::Role::argument && !may_be_harmless;
+  if (surely_writes || surely_crashes || misleads_library) finding.severity = Severity::fatal;
   return finding;
 }
 
