@@ -147,7 +147,7 @@ int finish_exposure(WindowCall& sync, const int* is_done) {
     const Guard guard(window.lock);
     is_open = window.epochs.post || report_unopened(call, window.epochs, "an MPI_Win_post");
   }
-  window.memory.check_scope(call.caller());
+  window.memory.check_present(call.caller());
   if (is_open && is_done == nullptr && window.courier) {
     for (const int origin : window.epochs.posted)
       await_letter(call, window, Letter::complete, origin);
@@ -166,7 +166,7 @@ int fence(WindowCall& sync, int assertions) {
   const Asserted fence{call.origin(), assertions};
   const bool is_last = (assertions & MPI_MODE_NOSUCCEED) != 0;
   Fetched fetched;
-  window.memory.check_scope(call.caller());
+  window.memory.check_present(call.caller());
   {
     const Guard guard(window.lock);
     check_before_fence(call, window, fence);

@@ -10,12 +10,14 @@ mpisan_library(
         exclude = [
             "accesses.h",
             "checksum.h",
+            "kept_memory.h",
             "loans.h",
         ],
     ),
     hdrs = [
         "accesses.h",
         "checksum.h",
+        "kept_memory.h",
         "loans.h",
     ],
     visibility = ["//sanitizer:users"],

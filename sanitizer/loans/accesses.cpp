@@ -97,7 +97,11 @@ bool judge_free(Range block, const Frame& frame, bool can_keep) {
   }
   const OutsideProgram outside;
   report_logged_accesses(frame);
-  const std::optional<LoanTerms> terms = withdraw_gone(block, is_in_block);
+  // An operation's loan is the graver loss, if the block is a window's too.
+  const auto in_use = withdraw_gone(
+      block, [&](const Loan& loan) { return !loan.terms.may_be_idle && is_in_block(loan); });
+  const auto idle = withdraw_gone(block, is_in_block);
+  const std::optional<LoanTerms> terms = in_use ? in_use : idle;
   if (!terms) return false;
   shadow().excuse_library();
   const std::vector<Site> stack = from_users_frame(backtrace(frame));

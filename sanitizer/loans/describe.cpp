@@ -39,6 +39,11 @@ Note wait_first(const LoanTerms& loan) {
   return {"fix", "complete the operation first, or give it a buffer of its own"};
 }
 
+Severity severity_of_loss(const LoanTerms& loan, bool is_kept_alive) {
+  if (loan.may_be_idle) return Severity::warning;
+  return loan.use == Use::read || is_kept_alive ? Severity::error : Severity::fatal;
+}
+
 // The compiler's copy of a section is made and freed by the calling statement.
 bool is_fortran_temporary(const LoanTerms& loan, Site end) {
   const SourceLocation call = symbolize(loan.origin.site).front();
@@ -81,8 +86,7 @@ Finding describe(const ChangedLoan& found, const Frame& frame) {
 Finding describe(const FreedLoan& found, const Frame& frame) {
   const LoanTerms& loan = found.loan;
   const Buffer buffer = identify_buffer(loan.argument, found.block.begin, frame);
-  const bool would_corrupt = loan.use != Use::read && !found.is_kept_alive;
-  Finding finding{Kind::pending_buffer_freed, would_corrupt ? Severity::fatal : Severity::error,
+  Finding finding{Kind::pending_buffer_freed, severity_of_loss(loan, found.is_kept_alive),
                   fmt::format("{} is freed while {}", subject(buffer), holder_text(loan)),
                   loan_notes(loan, buffer)};
   if (is_fortran_temporary(loan, found.freed_at)) {
@@ -100,14 +104,15 @@ Finding describe(const FreedLoan& found, const Frame& frame) {
 
 Finding describe(const LoanOutOfScope& found) {
   const LoanTerms& loan = found.loan;
-  Finding finding{Kind::pending_buffer_freed,
-                  loan.use == Use::read ? Severity::error : Severity::fatal,
+  Finding finding{Kind::pending_buffer_freed, severity_of_loss(loan, false),
                   fmt::format("a local variable has gone out of scope while {}", holder_text(loan)),
                   loan_notes(loan, {loan.argument, first_byte(loan), {}, {}})};
   finding.notes.push_back({"cause", "its function or block had ended before the program arrived",
                            "", found.noticed_at});
-  finding.notes.push_back(
-      {"fix", "complete the operation before leaving the scope, or use a buffer that outlives it"});
+  finding.notes.push_back(loan.use == Use::kept ? wait_first(loan)
+                                                : Note{"fix",
+                                                       "complete the operation before leaving the "
+                                                       "scope, or use a buffer that outlives it"});
   return finding;
 }
 

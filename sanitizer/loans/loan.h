@@ -21,7 +21,8 @@ struct LoanTerms {
   Origin origin;
   const char* argument = "";
   Use use = Use::read;
-  bool is_data = true;  // Not an array of counts or displacements.
+  bool is_data = true;       // Not an array of counts or displacements.
+  bool may_be_idle = false;  // Its holder says whether the memory is missed once it has gone.
 };
 
 // The activation of the function whose frame holds a lent variable.

@@ -3,6 +3,7 @@
 #include "sanitizer/heap/heap_index.h"
 #include "sanitizer/loans/checksum.h"
 #include "sanitizer/loans/describe.h"
+#include "sanitizer/loans/kept_memory.h"
 #include "sanitizer/loans/ledger.h"
 #include "sanitizer/loans/scope.h"
 #include "sanitizer/process/peek.h"
@@ -45,6 +46,7 @@ using Use = LoanTerms::Use;
   loan.terms.argument = transfer.argument;
   loan.terms.use = use;
   loan.terms.is_data = transfer.role != Transfer::Role::argument;
+  loan.terms.may_be_idle = use == Use::kept && transfer.may_be_partial;
   loan.span = placement.span;
   loan.frame = frame;
   loan.checksum = sum;
@@ -168,6 +170,11 @@ void Loans::lend(const Transfer& transfer, const Caller& caller) {
 
 void Loans::keep(const Transfer& transfer, const Caller& caller) {
   if (transfer.placement.is_known()) add(*open_loan(transfer, caller, Use::kept));
+}
+
+bool is_still_kept(Range bytes) {
+  const Guard guard(ledger->lock);
+  return ledger->find({Use::kept}, bytes, [](const Loan& /*loan*/) { return true; }) != nullptr;
 }
 
 void Loans::join(Loans&& other) {

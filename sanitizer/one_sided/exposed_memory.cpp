@@ -8,6 +8,7 @@
 #include "sanitizer/debuginfo/variable_search.h"
 #include "sanitizer/declared/disagreement.h"
 #include "sanitizer/heap/heap_index.h"
+#include "sanitizer/loans/kept_memory.h"
 #include "sanitizer/one_sided/describe.h"
 #include "sanitizer/process/portable_site.h"
 #include "sanitizer/report/reporter.h"
@@ -36,7 +37,12 @@ void ExposedMemory::add(const Transfer& space, Range object, const Caller& calle
   const Guard guard(lock_);
   Part& part = parts_[bytes.begin];
   part.bytes = bytes;
-  part.loan.keep(space, caller);
+  part.is_on_heap = space.placement.storage == Storage::heap;
+  // Many programs free a window's memory a line too early, when all is over. Attached memory has
+  // no such excuse, since its window lives on.
+  Transfer kept = space;
+  kept.may_be_partial = bytes.begin == base_;
+  part.loan.keep(kept, caller);
 }
 
 void ExposedMemory::remove(Address begin, const Caller& caller) {
@@ -54,6 +60,26 @@ void ExposedMemory::check_scope(const Caller& caller) {
   const Guard guard(lock_);
   if (parts_.size() > few) return;
   for (auto& [begin, part] : parts_) part.loan.check_scope(caller);
+}
+
+void ExposedMemory::check_present(const Caller& caller) {
+  check_scope(caller);
+  Severity severity = Severity::error;
+  {
+    const Guard guard(lock_);
+    const auto found = parts_.find(base_);
+    if (found == parts_.end() || found->second.loan.empty() || is_still_kept(found->second.bytes))
+      return;
+    // A put would overwrite other functions' frames.
+    if (!found->second.is_on_heap) severity = Severity::fatal;
+    parts_.erase(found);
+  }
+  report(
+      {Kind::pending_buffer_freed,
+       severity,
+       fmt::format("{} finds the window's memory gone while the window is in use", caller.function),
+       {window_note(window_), {"fix", "keep the memory until MPI_Win_free has returned"}}},
+      {caller.frame.site});
 }
 
 void ExposedMemory::identify(Buffer buffer, Offset unit) {
@@ -102,6 +128,9 @@ void ExposedMemory::check_declared_type(const Touch& touch, const Caller& caller
 
 void ExposedMemory::review(std::span<Touch> touches, std::optional<MessageOrder> order,
                            const Caller& caller) {
+  if (std::any_of(touches.begin(), touches.end(),
+                  [](const Touch& touch) { return touch.manner.is_operation(); }))
+    check_present(caller);
   if (has_declared_type_) {
     for (const Touch& touch : touches) check_declared_type(touch, caller);
   }

@@ -21,6 +21,8 @@ class ExposedMemory {
   void add(const Transfer& space, Range object, const Caller& caller);
   void remove(Address begin, const Caller& caller);
   void check_scope(const Caller& caller);
+  // The same where others may use the memory, which makes its loss an error.
+  void check_present(const Caller& caller);
 
   // What the program calls the memory, and the displacement unit that it gave it.
   void identify(Buffer buffer, Offset unit);
@@ -39,6 +41,7 @@ class ExposedMemory {
   struct Part {
     Range bytes;
     Loans loan;
+    bool is_on_heap = false;
   };
 
   Touch with_local_site(Touch touch) const;

@@ -1,7 +1,8 @@
-// The window's memory is freed before the window.
+// The window's memory is freed before the window, when nothing uses it any more.
 // expect: pending-buffer-freed
 // ranks: 2
 // modes: asan valgrind run
+// severity: warning
 // says: MPI_Win_create
 #include <mpi.h>
 #include <stdlib.h>

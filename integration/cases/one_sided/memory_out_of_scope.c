@@ -2,6 +2,7 @@
 // expect: pending-buffer-freed
 // ranks: 2
 // modes: asan valgrind run
+// says: ERROR: MPISanitizer: pending-buffer-freed: MPI_Win_fence finds the window's memory gone
 #include <mpi.h>
 
 static void expose(MPI_Win* win) {
@@ -19,7 +20,7 @@ int main(int argc, char** argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Win win;
   expose(&win);
-  MPI_Win_fence(0, win);
+  MPI_Win_fence(0, win);  // BUG
   MPI_Win_free(&win);
   MPI_Finalize();
   return wrong;
