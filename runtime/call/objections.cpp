@@ -46,9 +46,9 @@ Objection garbage_handle(const char* argument, const char* noun) {
 }
 
 Objection stale_handle(const char* argument, const char* noun, const HandleLife& life) {
-  Objection objection{Kind::invalid_handle,
-                      fmt::format("is given {} that no longer exists as its {}",
-                                  with_article(noun), argument)};
+  Objection objection{
+      Kind::invalid_handle,
+      fmt::format("is given {} that no longer exists as its {}", with_article(noun), argument)};
   add_event(objection.notes, "made", life.made);
   add_event(objection.notes, "freed", life.freed);
   objection.notes.push_back({"cause", "a copy of the handle has outlived the object"});

@@ -9,10 +9,10 @@
 #include "runtime/windows/handle.h"
 #include "runtime/windows/synchronization.h"
 #include "sanitizer/base/immortal.h"
-#include "sanitizer/checks/bounds.h"
 #include "sanitizer/checks/transfer_checks.h"
 #include "sanitizer/debuginfo/variable_search.h"
 #include "sanitizer/heap/heap_index.h"
+#include "sanitizer/process/peek.h"
 
 namespace mpisan {
 namespace {
@@ -65,12 +65,13 @@ Transfer check_memory(Call& call, const void* base, Offset size) {
   return space;
 }
 
-Transfer allocated_memory(Call& call, Range bytes) {
+// Each window may be a new mapping, so asking for its place would read the whole table of them
+// anew.
+Transfer allocated_memory(Range bytes) {
   Transfer space{{bytes.begin, bytes.size(), &plain_byte()}, bytes.begin, "baseptr"};
-  const auto place =
-      bytes.empty() ? std::nullopt : sound_place(bytes, Access::write, call.caller());
-  if (place && !place->may_be_device)
-    space.placement = {.kind = Placement::Kind::foreign, .span = bytes};
+  char first = 0;
+  const bool is_host_memory = !bytes.empty() && peek_bytes(bytes.begin, &first, 1);
+  if (is_host_memory) space.placement = {.kind = Placement::Kind::foreign, .span = bytes};
   return space;
 }
 
@@ -177,7 +178,7 @@ int create_window(Call& call, const WindowArguments& arguments, FunctionRef<int(
   window->context = std::move(context);
   window->own_extent = {size, unit};
   window->own_bytes = Range::sized(address, std::min(size, INT64_MAX - address));
-  expose(call, *window, is_allocated ? allocated_memory(call, window->own_bytes) : space);
+  expose(call, *window, is_allocated ? allocated_memory(window->own_bytes) : space);
   enlist(window, comm);
   Windows::table.add(*handle, call.origin(), window);
   return result;

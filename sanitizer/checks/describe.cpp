@@ -127,7 +127,8 @@ Finding describe_overflow(const BoundsFault& found, const Transfer& transfer,
   const auto mismatch =
       buffer.variable ? check_declaration(transfer, caller, *buffer.variable) : std::nullopt;
   const bool is_explained = mismatch && mismatch->severity != Severity::warning;
-  for (const Note& note : is_explained ? mismatch->notes : overflow_cause(found, transfer, buffer)) {
+  for (const Note& note :
+       is_explained ? mismatch->notes : overflow_cause(found, transfer, buffer)) {
     if (note.label != "first bad") finding.notes.push_back(note);
   }
   return with_subject(std::move(finding), buffer, transfer);

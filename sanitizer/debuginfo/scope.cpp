@@ -12,6 +12,9 @@ namespace {
 // Keeps the first look-up in a large program short.
 constexpr Offset max_searched_bytes = 4 << 20;
 
+// Macros can give one function thousands of blocks, each with a call that would read them all.
+constexpr std::size_t max_locals_with_bystanders = 256;
+
 // GCC records its flags. Of other compilers the worst is assumed.
 bool is_optimized_unit(const Die& unit) {
   const std::string_view producer = unit.text(DW_AT_producer);
@@ -22,8 +25,11 @@ bool is_optimized_unit(const Die& unit) {
 
 class LocalCollector {
  public:
-  LocalCollector(const std::vector<Die>& open_scopes, Address code, std::vector<Local>& locals)
-      : open_scopes_(open_scopes), code_(code), locals_(locals) {}
+  LocalCollector(const std::vector<Die>& open_scopes, Address code, Scope& scope)
+      : open_scopes_(open_scopes),
+        code_(code),
+        is_optimized_(scope.is_optimized),
+        locals_(scope.locals) {}
 
   // `lines` has the line that each function is at, outermost first.
   void collect(const Die& scope, std::span<const SourceLine> lines, bool is_open, int depth) {
@@ -35,6 +41,8 @@ class LocalCollector {
       } else if (tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine) {
         const bool enters = is_open && depth + 1 < std::ssize(open_scopes_) &&
                             open_scopes_[depth + 1].identity() == child.identity();
+        // Only an optimiser moves code out of its block, so that another block's variable is live.
+        if (!enters && !is_optimized_ && locals_.size() > max_locals_with_bystanders) continue;
         const bool is_call = enters && tag == DW_TAG_inlined_subroutine;
         collect(child, lines.subspan(is_call ? 1 : 0), enters, depth + 1);
       }
@@ -65,6 +73,7 @@ class LocalCollector {
 
   const std::vector<Die>& open_scopes_;
   Address code_;
+  bool is_optimized_;
   std::vector<Local>& locals_;
 };
 
@@ -110,7 +119,7 @@ Scope::Scope(const Module* owner, Site site) : module(owner) {
   for (const Die& scope : scopes)
     if (scope.tag() == DW_TAG_inlined_subroutine) lines_.push_back(line_of_call(scope));
   lines_.push_back(line_of_code(unit, code));
-  LocalCollector(scopes, code, locals).collect(scopes.front(), lines_, true, 0);
+  LocalCollector(scopes, code, *this).collect(scopes.front(), lines_, true, 0);
 }
 
 const Scope& Scope::at(Site site) {

@@ -60,8 +60,8 @@ Finding truncation(const Party* sender, const Party& receiver, int source, int t
   Finding finding{
       Kind::message_truncated,
       is_fatal ? Severity::fatal : Severity::error,
-      fmt::format("{} has room for {}, but the message from rank {} {}",
-                  receiver.call.function, bytes_text(receiver.bytes()), source,
+      fmt::format("{} has room for {}, but the message from rank {} {}", receiver.call.function,
+                  bytes_text(receiver.bytes()), source,
                   sender != nullptr ? fmt::format("has {}", sender->bytes()) : "is longer"),
       {data_note("receiver", receiver), {"tag", std::to_string(tag)}}};
   if (sender != nullptr) {
@@ -144,8 +144,8 @@ std::optional<Finding> check_blocks(const Party& here, const Party& there) {
                   is_same_amount
                       ? fmt::format("{} has {} here, but {} {}", here.call.function,
                                     difference->left, difference->right, where)
-                      : fmt::format("{} has a block of {} here, but of {} {}",
-                                    here.call.function, bytes_text(here.bytes()), there.bytes(), where),
+                      : fmt::format("{} has a block of {} here, but of {} {}", here.call.function,
+                                    bytes_text(here.bytes()), there.bytes(), where),
                   {data_note("here", here), data_note("there", there)}};
   if (difference) finding.notes.push_back(difference_note(*difference, "here", "there"));
   finding.notes.push_back({"fix",
