@@ -150,6 +150,9 @@ bool place_afresh(Transfer& transfer, const Caller& caller) {
   if (place && place->may_be_device) {
     return heap::find(transfer.buffer) && place_exactly(transfer, caller);
   }
+  // A displacement that leads to just the bytes of a heap block is a difference of pointers.
+  if (transfer.is_displaced() && span && heap::find(span->begin) == span)
+    transfer.buffer = transfer.region.origin;
   if (!place || !is_at_home(transfer, *place)) return place_exactly(transfer, caller);
   settle_in(transfer, *span, *place,
             is_known(*place, *span) ? Placement::Kind::single : Placement::Kind::foreign);
