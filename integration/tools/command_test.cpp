@@ -160,6 +160,8 @@ BOOST_AUTO_TEST_CASE(python_reports_point_at_python_lines) {
   expect(launch(2, python), 66,
          {"#1 <module> at overflow.py:14", "built at overflow.py:13",
           "SUMMARY: MPISanitizer: buffer-overflow overflow.py:9 in share"});
+  expect(launch(1, {python.front(), program("dropped_request.py")}), 66,
+         {"SUMMARY: MPISanitizer: pending-buffer-freed dropped_request.py:5 in <module>"});
   settings.environment["FIXED"] = "1";
   expect_silence(launch(2, python), 0, {"2 ranks finished"});
 }

@@ -10,14 +10,12 @@ mpisan_library(
         exclude = [
             "accesses.h",
             "checksum.h",
-            "kept_memory.h",
             "loans.h",
         ],
     ),
     hdrs = [
         "accesses.h",
         "checksum.h",
-        "kept_memory.h",
         "loans.h",
     ],
     visibility = ["//sanitizer:users"],

@@ -8,6 +8,7 @@
 #include "sanitizer/process/module.h"
 #include "sanitizer/process/peek.h"
 #include "sanitizer/report/reporter.h"
+#include "sanitizer/stack/python.h"
 #include "sanitizer/stack/stack.h"
 #include "sanitizer/typemap/walk.h"
 
@@ -104,7 +105,10 @@ bool judge_free(Range block, const Frame& frame, bool can_keep) {
   const std::optional<LoanTerms> terms = in_use ? in_use : idle;
   if (!terms) return false;
   shadow().excuse_library();
-  const std::vector<Site> stack = from_users_frame(backtrace(frame));
+  // The interpreter cannot be asked for its line while it frees an object.
+  const std::vector<Site> stack = python_line_at(terms->origin.site) != nullptr
+                                      ? std::vector{terms->origin.site}
+                                      : from_users_frame(backtrace(frame));
   if (!was_reported(Kind::pending_buffer_freed, stack.front())) {
     report(describe(FreedLoan{*terms, block, can_keep, stack.front()}, frame), stack);
   }

@@ -3,7 +3,6 @@
 #include "sanitizer/heap/heap_index.h"
 #include "sanitizer/loans/checksum.h"
 #include "sanitizer/loans/describe.h"
-#include "sanitizer/loans/kept_memory.h"
 #include "sanitizer/loans/ledger.h"
 #include "sanitizer/loans/scope.h"
 #include "sanitizer/process/peek.h"
@@ -26,7 +25,8 @@ using Use = LoanTerms::Use;
   });
 }
 
-[[gnu::flatten]] Loan* open_loan(const Transfer& transfer, const Caller& caller, Use use) {
+[[gnu::flatten]] Loan* open_loan(const Transfer& transfer, const Caller& caller, Use use,
+                                 bool may_be_idle = false) {
   const Placement& placement = transfer.placement;
   const bool is_single = placement.kind == Placement::Kind::single;
   const bool is_on_stack =
@@ -46,7 +46,7 @@ using Use = LoanTerms::Use;
   loan.terms.argument = transfer.argument;
   loan.terms.use = use;
   loan.terms.is_data = transfer.role != Transfer::Role::argument;
-  loan.terms.may_be_idle = use == Use::kept && transfer.may_be_partial;
+  loan.terms.may_be_idle = may_be_idle;
   loan.span = placement.span;
   loan.frame = frame;
   loan.checksum = sum;
@@ -168,8 +168,8 @@ void Loans::lend(const Transfer& transfer, const Caller& caller) {
     add(*open_loan(transfer, caller, transfer.access == Access::read ? Use::read : Use::written));
 }
 
-void Loans::keep(const Transfer& transfer, const Caller& caller) {
-  if (transfer.placement.is_known()) add(*open_loan(transfer, caller, Use::kept));
+void Loans::keep(const Transfer& transfer, const Caller& caller, bool may_be_idle) {
+  if (transfer.placement.is_known()) add(*open_loan(transfer, caller, Use::kept, may_be_idle));
 }
 
 bool is_still_kept(Range bytes) {

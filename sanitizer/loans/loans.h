@@ -30,8 +30,9 @@ class Loans {
   // The transfer has been through check_transfer(). Memory of unknown kind is left alone.
   void lend(const Transfer& transfer, const Caller& caller);
 
-  // The same for memory that the program may go on using, but must keep.
-  void keep(const Transfer& transfer, const Caller& caller);
+  // The same for memory that the program may go on using, but must keep. If it may be idle, its
+  // loss is only a warning, and the holder must ask is_still_kept() before each use.
+  void keep(const Transfer& transfer, const Caller& caller, bool may_be_idle = false);
 
   // As lend(), but the latest loan grows instead if a loop is stepping through its array. Only
   // for a transfer that the back end would not tag.
@@ -61,6 +62,9 @@ class Loans {
   Loan* first_ = nullptr;
   bool may_have_variables_ = false;  // On the stack.
 };
+
+// Whether Loans::keep() holds any of these bytes, and they have not been freed or left their scope.
+bool is_still_kept(Range bytes);
 
 // Reports a transfer that writes any lent byte, or reads one that is being received, and marks
 // it as contested.

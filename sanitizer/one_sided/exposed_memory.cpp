@@ -8,7 +8,6 @@
 #include "sanitizer/debuginfo/variable_search.h"
 #include "sanitizer/declared/disagreement.h"
 #include "sanitizer/heap/heap_index.h"
-#include "sanitizer/loans/kept_memory.h"
 #include "sanitizer/one_sided/describe.h"
 #include "sanitizer/process/portable_site.h"
 #include "sanitizer/report/reporter.h"
@@ -40,9 +39,7 @@ void ExposedMemory::add(const Transfer& space, Range object, const Caller& calle
   part.is_on_heap = space.placement.storage == Storage::heap;
   // Many programs free a window's memory a line too early, when all is over. Attached memory has
   // no such excuse, since its window lives on.
-  Transfer kept = space;
-  kept.may_be_partial = bytes.begin == base_;
-  part.loan.keep(kept, caller);
+  part.loan.keep(space, caller, /*may_be_idle=*/bytes.begin == base_);
 }
 
 void ExposedMemory::remove(Address begin, const Caller& caller) {
