@@ -41,7 +41,7 @@ void flush_programs_output() {
   }
 }
 
-void end_job(int status) {
+void abort_job(int status) {
   std::fflush(stdout);
   // Other ranks often have the same fault to report, and launchers drop what they have not read.
   constexpr useconds_t grace = 300'000;
@@ -66,7 +66,7 @@ void prepare_job() {
   job.counts_calls = options().verbosity > 0;
   if (std::exchange(job.process, getpid()) == 0)
     pthread_atfork(nullptr, nullptr, forget_job_in_child);
-  set_job_ender(end_job);
+  set_job_ender(abort_job);
 }
 
 void finish_postponed_finalize();

@@ -26,8 +26,7 @@ void end_job_as_library_would(MPI_Comm comm, int code, [[maybe_unused]] const ch
     int length = 0;
     PMPI_Error_string(code, text.data(), &length);
     inform(0, std::string("the MPI library ends the job: ") + text.data());
-    finish_reporting();
-    PMPI_Abort(MPI_COMM_WORLD, options().exitcode);
+    end_job();
   }
 #ifdef OPEN_MPI
   // The portable way would blame MPI_Comm_call_errhandler, where MPICH's code names the culprit.

@@ -150,13 +150,13 @@ Outcome publish_if_new(const Finding& finding, const std::vector<Site>& stack, b
   return outcome;
 }
 
-[[noreturn]] void end_job() {
+}  // namespace
+
+void end_job() {
   if (const auto ender = job_ender.load()) ender(options().exitcode);
   finish_reporting();
   _exit(options().exitcode);
 }
-
-}  // namespace
 
 void report(const Finding& finding, const std::vector<Site>& stack) {
   if (options().disable.contains(finding.kind) || reporting_pauses > 0) return;
@@ -195,6 +195,6 @@ void set_reporting_rank(int rank) {
 
 void set_job_size(int ranks) { job_size = ranks; }
 
-void set_job_ender(void (*end_job)(int status)) { job_ender = end_job; }
+void set_job_ender(void (*ender)(int status)) { job_ender = ender; }
 
 }  // namespace mpisan

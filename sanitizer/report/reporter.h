@@ -31,9 +31,12 @@ FindingCounts finding_counts();
 // Prints what was held back for the end of the process: the other ranks that had our findings.
 void finish_reporting();
 
-// What only the MPI layer knows. `end_job` may return, and the process then exits.
+// Ends all ranks with the status for errors, once the launcher has had time to read the reports.
+[[noreturn]] void end_job();
+
+// What only the MPI layer knows. `ender` may return, and the process then exits.
 void set_reporting_rank(int rank);
 void set_job_size(int ranks);
-void set_job_ender(void (*end_job)(int status));
+void set_job_ender(void (*ender)(int status));
 
 }  // namespace mpisan
