@@ -28,27 +28,27 @@ Completion::Completion(Call& call, Count count, MPI_Request* handles)
   bool are_all_known = true;
   bool has_contact = false;
   for (Count index = 0; index < count; ++index) {
-    Waited& waited = waited_[index];
-    waited.handle = handles[index];
-    waited.request = nullptr;
-    if (waited.handle == MPI_REQUEST_NULL) continue;
-    Request* request = has_contact ? requests::look_up(waited.handle) : nullptr;
-    if (request == nullptr) request = requests::find(call, waited.handle);
-    has_contact = true;
-    if (request != nullptr && request->shared_handle != MPI_REQUEST_NULL)
-      handles[index] = request->shared_handle;
-    if (request == nullptr || request->is_being_completed.load(std::memory_order_relaxed)) {
-      if (request != nullptr && request->is_active) object_to_repeat(call);
-      are_all_known = false;
-      continue;
-    }
-    waited.request = request;
-    are_all_known = are_all_known && (request->can_be_polled || !request->is_active);
-    request->is_being_completed.store(true, std::memory_order_release);
-    request->loans.check_scope(call.caller());
-    needs_statuses_ = needs_statuses_ || needs_status(*request);
+    const MPI_Request handle = handles[index];
+    waited_[index] = {handle, nullptr};
+    if (handle == MPI_REQUEST_NULL) continue;
+    Request* request = std::exchange(has_contact, true) ? requests::look_up(handle) : nullptr;
+    if (request == nullptr) request = requests::find(call, handle);
+    are_all_known &= request != nullptr && take(index, *request);
   }
   can_poll_ = are_all_known && peers::channel::is_open && !call.is_refused();
+}
+
+inline bool Completion::take(Count index, Request& request) {
+  if (request.shared_handle != MPI_REQUEST_NULL) handles_[index] = request.shared_handle;
+  if (request.is_being_completed.load(std::memory_order_relaxed)) {
+    if (request.is_active) object_to_repeat(call_);
+    return false;
+  }
+  waited_[index].request = &request;
+  request.is_being_completed.store(true, std::memory_order_release);
+  request.loans.check_scope(call_.caller());
+  needs_statuses_ = needs_statuses_ || needs_status(request);
+  return request.can_be_polled || !request.is_active;
 }
 
 Completion::~Completion() {

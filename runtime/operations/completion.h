@@ -52,6 +52,8 @@ class Completion {
     peers::Sent sent;
   };
 
+  // Makes the request this call's to complete. True if it may be waited for by testing.
+  bool take(Count index, Request& request);
   // With a status, it also tells the checks across ranks of the message.
   bool has_arrived(const Waited& waited, MPI_Status* status);
 
