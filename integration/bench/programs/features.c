@@ -3,12 +3,13 @@
  * Usage: mpirun -n 2 features [NAME...]
  * Prints "name<TAB>microseconds per operation", the best of several batches. SIZE in the
  * environment multiplies each workload's input. With REPEATS there, it runs one batch of that many
- * operations in counted(), for callgrind. */
+ * operations, and has callgrind count only those. */
 #include <mpi.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <valgrind/callgrind.h>
 
 enum { BATCHES = 5, DOUBLES = 1 << 20, MOST = 10000 };
 
@@ -233,8 +234,14 @@ static double seconds_each(const struct workload* workload, long repeats) {
   return seconds / repeats;
 }
 
-__attribute__((noipa)) void counted(const struct workload* workload, long repeats) {
-  while (repeats-- > 0) workload->run();
+static void count_instructions(const struct workload* workload, long repeats) {
+  /* The first rounds from here have a new caller, for which mpisan reads debug information. */
+  for (volatile long round = -4; round < repeats; round++) {
+    if (round == 0) CALLGRIND_START_INSTRUMENTATION;
+    workload->run();
+  }
+  CALLGRIND_DUMP_STATS_AT(workload->name);
+  CALLGRIND_STOP_INSTRUMENTATION;
 }
 
 static void measure(const struct workload* workload) {
@@ -242,7 +249,7 @@ static void measure(const struct workload* workload) {
   seconds_each(workload, 8);
   double best = seconds_each(workload, 8);
   if (getenv("REPEATS")) {
-    counted(workload, atol(getenv("REPEATS")));
+    count_instructions(workload, atol(getenv("REPEATS")));
   } else {
     for (int batch = 0; batch < BATCHES; batch++) {
       const double time = seconds_each(workload, 1 + (long)(0.005 / best));
