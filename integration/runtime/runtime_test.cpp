@@ -83,6 +83,19 @@ BOOST_AUTO_TEST_CASE(loans_agree_with_model_under_valgrind) {
   expect_agreement_with_model(mpi_libraries().front(), Mode::valgrind, "2", "100");
 }
 
+BOOST_AUTO_TEST_CASE(repeated_work_takes_no_more_memory) {
+  for (const std::string& mpi : mpi_libraries()) {
+    Job job(mpi, Mode::run);
+    job.build(program("steady_memory.c"));
+    const Outcome outcome = job.launch(2, {"./app"});
+    BOOST_TEST_REQUIRE((outcome.succeeded() && outcome.says("files ")), outcome.output);
+    // MPICH itself may lose 64 bytes with a datatype.
+    const int allowed = mpi == "mpich" ? 96 : 32;
+    for (const std::string_view line : split(trimmed(outcome.output), '\n'))
+      BOOST_TEST(std::stoi(std::string(line.substr(line.find(' ')))) < allowed, mpi << ": " << line);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(users_own_findings_still_show) {
   const std::string& mpi = mpi_libraries().front();
   Job asan(mpi, Mode::asan);

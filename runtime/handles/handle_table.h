@@ -17,8 +17,8 @@ inline std::atomic<std::uint32_t> program_step{0};
 
 // The life of one handle value. The library reuses a freed value, and this is reused with it.
 struct HandleLife {
-  std::atomic<int> references{0};  // A library may hand the same handle out again.
-  Origin made;                     // Without a site if predefined, or made unseen.
+  std::atomic<Count> references{0};  // A library may hand the same handle out again.
+  Origin made;                       // Without a site if predefined, or made unseen.
   Origin freed;
   std::uint32_t made_at_step = 0;
   std::uint32_t generation = 0;  // Counts the objects that have had this value.
@@ -60,7 +60,8 @@ class HandleTable {
   template <class Make>
   Entry& share(Handle handle, const Origin& made, const Make& make) {
     Entry& entry = entries_.find_or_add(key_of(handle), [] { return Entry{}; });
-    State state = make();  // Even if it is live now: another thread may free it before the lock.
+    if (retain(entry)) return entry;
+    State state = make();  // Not under the lock, since it may enter other handles.
     const Guard guard(lock_);
     if (!entry.is_live()) {
       entry.state = std::move(state);
@@ -78,7 +79,8 @@ class HandleTable {
     const Guard guard(lock_);
     if (entry.generation != generation || !entry.is_live()) return;
     if (entry.references.fetch_sub(1, std::memory_order_acq_rel) > 1) return;
-    entry.freed = freed;
+    // Of a handle that was made unseen, there may be more references than we know.
+    entry.freed = entry.made.site ? freed : Origin{};
     std::swap(last_state, entry.state);
   }
   void release(Entry& entry, const Origin& freed) { release(entry, freed, entry.generation); }
@@ -91,6 +93,12 @@ class HandleTable {
   }
 
  private:
+  bool retain(Entry& entry) {
+    const Guard guard(lock_);
+    if (entry.is_live()) entry.references.fetch_add(1, std::memory_order_release);
+    return entry.is_live();
+  }
+
   GrowOnlyMap<Entry> entries_;
   Lock lock_;
 };
