@@ -3,6 +3,7 @@
 #include "sanitizer/interposers/threads.h"
 
 #include <pthread.h>
+#include <threads.h>
 
 #include <cerrno>
 #include <new>
@@ -69,4 +70,14 @@ extern "C" [[gnu::visibility("default")]] int pthread_create(pthread_t* thread,
   if (error != 0) delete launch;
   if (error != 0 && !is_librarys) --live_program_threads;
   return error;
+}
+
+// glibc's own does not go through pthread_create. Its thrd_join takes the low half of the result.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" [[gnu::visibility("default")]] int thrd_create(thrd_t* thread, thrd_start_t routine,
+                                                          void* argument) {
+  const auto as_posix = reinterpret_cast<void* (*)(void*)>(reinterpret_cast<void (*)()>(routine));
+  const int error = pthread_create(thread, nullptr, as_posix, argument);
+  if (error == 0) return thrd_success;
+  return error == ENOMEM ? thrd_nomem : thrd_error;
 }
