@@ -215,9 +215,12 @@ std::optional<Range> find(Address address) {
 
 std::optional<Range> find_just_before(Address address) {
   constexpr Offset header_size = 8;
+  constexpr Offset smallest_page = 4096;
   if (!blocks_have_headers) return std::nullopt;
-  const auto block = find(address - 1);
-  return block ? block : find(address - header_size);
+  auto block = find(address - 1);
+  if (!block) block = find(address - header_size);
+  // One that has a mapping of its own may end where another mapping begins.
+  return block && block->end % smallest_page != 0 ? block : std::nullopt;
 }
 
 Address word_of(Range block) {
