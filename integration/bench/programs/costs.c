@@ -7,15 +7,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+
+#include "meters.h"
 
 enum { BATCHES = 7, MIB = 1 << 20, SIDE = 128 };
-
-static double nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return now.tv_sec * 1e9 + now.tv_nsec;
-}
 
 #define RETURN_BEST_TIME(repeats, units, statement)                  \
   double best = 1e300;                                               \
@@ -26,14 +21,6 @@ static double nanoseconds(void) {
     if (each < best) best = each;                                    \
   }                                                                  \
   return best
-
-static double bytes_in_use(void) {
-  double pages = 0;
-  FILE* statm = fopen("/proc/self/statm", "r");
-  if (fscanf(statm, "%*f %lf", &pages) != 1) abort();
-  fclose(statm);
-  return pages * 4096;
-}
 
 static double *heap;
 static double global[MIB];

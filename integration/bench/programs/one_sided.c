@@ -7,27 +7,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+
+#include "meters.h"
 
 enum { CELLS = 1000, BATCHES = 300 };
 
 static MPI_Win win;
 static int peer;
 static double* values;
-
-static double nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return now.tv_sec * 1e9 + now.tv_nsec;
-}
-
-static double bytes_in_use(void) {
-  double pages = 0;
-  FILE* statm = fopen("/proc/self/statm", "r");
-  if (fscanf(statm, "%*f %lf", &pages) != 1) abort();
-  fclose(statm);
-  return pages * 4096;
-}
 
 static void put(int from, int to) { MPI_Put(&values[from], 1, MPI_DOUBLE, peer, to, 1, MPI_DOUBLE, win); }
 
