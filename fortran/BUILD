@@ -7,7 +7,10 @@ for_each_mpi(
         "*.cpp",
         "*.h",
     ]),
-    mpi_deps = ["//runtime/call:call"],
+    mpi_deps = [
+        "//runtime/call:call",
+        "//runtime/lifetime:lifetime",
+    ],
     visibility = ["//:__pkg__"],
     deps = [
         "//sanitizer/buffer",

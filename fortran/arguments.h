@@ -20,6 +20,7 @@ enum class Letter : char {
   datatype = 't',
   peer = 'p',
   status = 's',
+  keyval = 'y',  // Of an attribute that is set on the communicator before it.
   // Arrays of `count` entries.
   statuses = 'S',
   requests = 'R',

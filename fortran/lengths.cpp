@@ -62,7 +62,8 @@ void check_length(const Need& need, const Buffer& buffer, Letter letter, const C
   const std::optional<Address> end = end_of(buffer, letter);
   if (!end || buffer.address + need.bytes <= *end) return;
   const Offset room = *end - buffer.address;
-  const bool is_read = letter == Letter::datatypes;
+  const bool is_read =
+      letter == Letter::datatypes || std::string_view(caller.function).starts_with("MPI_Get_");
   report({Kind::buffer_overflow,
           Severity::fatal,
           fmt::format("{} {} {} past the end of {}", caller.function, is_read ? "reads" : "writes",

@@ -88,6 +88,11 @@ BOOST_AUTO_TEST_CASE(bugs_hit_a_million_times_are_reported_once_each) {
   }
 }
 
+BOOST_FIXTURE_TEST_CASE(loans_that_pile_up_on_one_buffer_take_no_longer_each, Extremes) {
+  expect_silence(checked({"./app", "piled"}), 0, {"result 7"});
+  expect(checked({"./app", "piled", "wrong"}), 66, {"buffer-overlap", "result 7"});
+}
+
 BOOST_FIXTURE_TEST_CASE(an_unwritable_folder_gets_one_message, Extremes) {
   for (const std::string option : {"report_dir", "log_path"}) {
     settings.environment["MPISAN_OPTIONS"] = option + "=app/inside/a/file";

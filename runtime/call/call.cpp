@@ -12,13 +12,6 @@
 namespace mpisan {
 namespace {
 
-struct Datatypes {
-  using Handle = MPI_Datatype;
-  static constexpr const char* noun = "datatype";
-  static constexpr const char* null_name = "MPI_DATATYPE_NULL";
-  static MPI_Datatype null() { return MPI_DATATYPE_NULL; }
-};
-
 constinit std::atomic<int> serialized_callers{0};
 constinit thread_local int own_serialized_calls = 0;  // A callback may call MPI again.
 
@@ -113,8 +106,8 @@ DatatypeEntry* Call::datatype(MPI_Datatype datatype, const char* argument) {
   DatatypeEntry* entry = datatype_table().find(datatype);
   if (entry != nullptr && entry->is_live()) [[likely]]
     return entry;
-  // A pending reduction keeps its datatype alive for the callback.
-  if (entry != nullptr && this_thread.in_reduction) return nullptr;
+  // A freed datatype lives on for a pending reduction's callback, or until its parent's end.
+  if (entry != nullptr && is_in_callback()) return nullptr;
   return admit<Datatypes>(datatype, entry, argument) ? &find_datatype(datatype) : nullptr;
 }
 
@@ -130,8 +123,7 @@ const DatatypeState* Call::doubtful_datatype(MPI_Datatype datatype, const char* 
                                  Transfer* checked) {
   if (region.count <= 0) return true;
   if (region.origin == 0) return object(null_pointer(argument));
-  Transfer transfer{region, region.origin, argument, access, Transfer::Role::argument};
-  check_transfer(transfer, caller_);
+  const Transfer transfer = check_argument(region, access, argument, caller_);
   if (checked != nullptr) *checked = transfer;
   return transfer.placement.kind != Placement::Kind::unsound;
 }
@@ -140,7 +132,7 @@ bool Call::writes_bytes(Address begin, Offset size, const char* argument) {
   Address end = 0;
   if (begin == 0 || __builtin_add_overflow(begin, size, &end)) [[unlikely]]
     return use({begin, size, &plain_byte()}, Access::write, argument);
-  return check_argument({begin, end}, Access::write, argument, caller_);
+  return check_argument(Range{begin, end}, Access::write, argument, caller_);
 }
 
 bool Call::errors_return() const {

@@ -9,6 +9,7 @@
 #include "runtime/handles/handles.h"
 #include "runtime/job/job.h"
 #include "runtime/library/library.h"
+#include "sanitizer/base/thread_state.h"
 #include "sanitizer/one_sided/contacts.h"
 #include "sanitizer/transfer/plain_types.h"
 
@@ -128,7 +129,9 @@ class Call {
   [[gnu::noinline]] bool admit(typename Class::Handle handle, const HandleLife* life,
                                const char* argument) {
     if (handle == Class::null()) return object(null_handle(argument, Class::null_name));
-    const bool is_stale = life != nullptr && life->freed.site && !handles_may_be_made_unseen();
+    // The library hands callbacks its own copies, and objects whose end it has put off.
+    const bool is_stale =
+        life != nullptr && life->freed.site && !is_in_callback() && !handles_may_be_made_unseen();
     if (!is_stale && is_plausible_handle(handle, Class::null())) return true;
     Objection objection = is_stale ? stale_handle(argument, Class::noun, *life)
                                    : garbage_handle(argument, Class::noun);
@@ -150,6 +153,7 @@ class Call {
   [[gnu::cold]] bool object_to_range(Count value, Count lowest, Count highest,
                                      const char* argument);
   bool writes_bytes(Address begin, Offset size, const char* argument);
+  static bool is_in_callback() { return this_thread.depth > 1 || this_thread.in_reduction; }
   bool check_other_phase();
   void check_thread_level();
   void leave_binding();
@@ -160,8 +164,8 @@ class Call {
   void report_held();
 
   Caller caller_;
-  Objection* held_ =
-      nullptr;  // Owned, but by hand: a destructor here would be in each interceptor.
+  // Owned, but by hand: a smart pointer's destructor would be inlined into each interceptor.
+  Objection* held_ = nullptr;
   bool (*errors_return_)(std::uint64_t handle) = nullptr;
   std::uint64_t error_handle_ = 0;
   bool is_through_binding_ = false;

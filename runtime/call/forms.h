@@ -70,23 +70,24 @@ struct Out : Any {
   void before(Call& call, auto* result) { call.writes(result, 1, "result"); }
 };
 
-// The address of new memory, which is written through a `void*`.
-struct BaseOut : Any {
-  void before(Call& call, void* result) { call.writes(static_cast<void**>(result), 1, "baseptr"); }
+// An address or an attribute's value, which is written through a `void*`.
+struct PointerOut : Any {
+  void before(Call& call, void* result) { call.writes(static_cast<void**>(result), 1, "result"); }
 };
 
-// A string of up to `length` characters that the library writes. It writes only as many as it
-// has, and programs rely on that, so only the pointer is checked.
+// A datatype that the library already had.
+struct DatatypeOut : Out {
+  void after(Call& call, const MPI_Datatype* handle) { adopt_datatype(*handle, call.origin()); }
+};
+
+// A string that the library reads or writes. Only its first byte is checked: programs pass buffers
+// that are shorter than the longest possible.
 struct Text : Any {
   void before(Call& call, const char* text) { call.reads(text, 1, "string"); }
 };
 
 struct Size : Any {
   void before(Call& call, Count size) { call.count(size, "size"); }
-};
-
-struct StatusOut : Any {
-  void before(Call& call, MPI_Status* status) { call.writes_statuses(status, 1); }
 };
 
 struct StatusIn : Any {
@@ -131,11 +132,14 @@ struct Valid : Any {
 using Group = Valid<Groups>;
 using Info = Valid<Infos>;
 
-struct Hints : Any {
-  void before(Call& call, MPI_Info info) {
-    if (info != MPI_INFO_NULL) call.handle<Infos>(info);
+// Where the null handle is allowed.
+template <class Class, class Role>
+struct OrNull : Any {
+  void before(Call& call, typename Class::Handle handle) {
+    if (handle != Class::null()) Role().before(call, handle);
   }
 };
+using Hints = OrNull<Infos, Info>;
 
 template <class Class>
 struct New : Any {
@@ -170,9 +174,7 @@ class Freed {
   }
 
   void after(Call& call, Handle* /*handle*/) {
-    // Of a handle that was made unseen, there may be more references than we know.
-    if (entry_ != nullptr)
-      Class::table.release(*entry_, entry_->made.site ? call.origin() : Origin{}, generation_);
+    if (entry_ != nullptr) Class::table.release(*entry_, call.origin(), generation_);
   }
 
  private:

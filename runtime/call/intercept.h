@@ -77,7 +77,7 @@ class Interceptor<Intercepted, Result(Arguments...)> {
   static Result enter(Arguments... arguments) {
     static constinit NextSymbol<Next> next(Intercepted::profiling_name +
                                            (is_profiling_name ? 0 : 1));
-    const Entry entry{MPISAN_CALLER_FRAME(), next, is_profiling_name};
+    const Entry entry{MPISAN_CALLER_FRAME(), next};
     return this_thread.depth == 0 ? check(arguments..., entry) : pass(arguments..., entry);
   }
 
@@ -89,7 +89,6 @@ class Interceptor<Intercepted, Result(Arguments...)> {
   struct Entry {
     Frame frame;
     NextSymbol<Next>& next;
-    bool is_profiling_name;
   };
 
   // A call from inside MPI is checked only if it comes from a callback of the program's.
@@ -97,7 +96,7 @@ class Interceptor<Intercepted, Result(Arguments...)> {
     const Range own_code{address_of(&__ehdr_start), address_of(&_etext)};
     const Site site = entry.frame.site;
     if (this_thread.calls_mpi && !own_code.contains(site.return_address) &&
-        is_callback_site(site, entry.is_profiling_name)) {
+        is_callback_site(site, entry.next.name())) {
       return check(arguments..., entry);
     }
     return entry.next.get()(arguments...);

@@ -56,7 +56,7 @@ bool is_f90(std::optional<Combiner> combiner) {
 // What MPI_Type_get_contents gives, to be read in the order of the constructor's parameters.
 class Contents {
  public:
-  Contents(MPI_Datatype handle, const Envelope& envelope)
+  Contents(MPI_Datatype handle, const TypeEnvelope& envelope)
       : integers_(envelope.integers),
         addresses_(envelope.addresses),
         large_counts_(envelope.large_counts),
@@ -168,7 +168,7 @@ Recipe read_f90(Combiner combiner, Contents& contents) {
 class Decoder {
  public:
   DatatypeState decode(MPI_Datatype handle, int depth) {
-    const Envelope envelope = envelope_of(handle);
+    const TypeEnvelope envelope = envelope_of(handle);
     const std::optional<Combiner> combiner = combiner_of(envelope.combiner);
     if (combiner == Combiner::named) return describe_named(handle);
     if (!combiner || depth > deepest || --parts_left_ < 0) return {.typemap{}, .committed = true};
@@ -205,7 +205,7 @@ class Decoder {
 
 }  // namespace
 
-Envelope envelope_of(MPI_Datatype handle) {
+TypeEnvelope envelope_of(MPI_Datatype handle) {
   int combiner = MPI_UNDEFINED;
 #if MPI_VERSION >= 4
   MPI_Count integers = 0, addresses = 0, large_counts = 0, datatypes = 0;

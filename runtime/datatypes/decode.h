@@ -12,13 +12,13 @@ DatatypeState decode_datatype(MPI_Datatype handle);
 bool is_predefined(MPI_Datatype handle);
 
 // How a datatype was made, and the lengths of the arrays that MPI_Type_get_contents fills.
-struct Envelope {
+struct TypeEnvelope {
   Count integers = 0;
   Count addresses = 0;
   Count large_counts = 0;
   Count datatypes = 0;
   int combiner = MPI_UNDEFINED;
 };
-Envelope envelope_of(MPI_Datatype handle);
+TypeEnvelope envelope_of(MPI_Datatype handle);
 
 }  // namespace mpisan

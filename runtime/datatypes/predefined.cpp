@@ -217,7 +217,7 @@ Basic sized_type(Combiner combiner, Offset size) {
 DatatypeState describe_named(MPI_Datatype handle) {
   if (const Basic* basic = row_for(handle, basic_types())) {
     NewTypemap type = make_primitive(primitive_of(*basic, reported_size(handle)));
-    if (type) type->self = type;
+    if (type) make_permanent(type);
     return finished(std::move(type), basic->operands);
   }
   if (const Pair* pair = row_for(handle, pair_types())) return describe_pair(*pair);

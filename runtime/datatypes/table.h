@@ -28,6 +28,13 @@ struct DatatypeState {
   OperandClass operands = OperandClass::unknown;  // Of a derived datatype, its elements' class.
 };
 
+struct Datatypes {
+  using Handle = MPI_Datatype;
+  static constexpr const char* noun = "datatype";
+  static constexpr const char* null_name = "MPI_DATATYPE_NULL";
+  static MPI_Datatype null() { return MPI_DATATYPE_NULL; }
+};
+
 using DatatypeTable = HandleTable<MPI_Datatype, DatatypeState>;
 using DatatypeEntry = DatatypeTable::Entry;
 

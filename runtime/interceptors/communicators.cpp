@@ -116,13 +116,6 @@ struct Parent : Out {
   }
 };
 
-// Attribute values are pointers, written through a `void*`.
-struct AttributeOut : Any {
-  static void before(Call& call, void* value) {
-    call.writes(static_cast<void**>(value), 1, "attribute_val");
-  }
-};
-
 void check_spawn(Call& call, const char* /*command*/, char** /*argv*/, int maxprocs,
                  MPI_Info /*info*/, int root, MPI_Comm comm, MPI_Comm* /*intercomm*/,
                  int* errcodes) {
@@ -138,8 +131,7 @@ void check_spawn_multiple(Call& call, int count, char** commands, char*** /*argv
   if (call.is_refused() || call.communicator(comm)->rank != root || !call.count(count)) return;
   call.reads(commands, count, "array_of_commands");
   call.reads(maxprocs, count, "array_of_maxprocs");
-  call.use({address_of(infos), count * Offset{sizeof(MPI_Info)}, &plain_byte()}, Access::read,
-           "array_of_info");
+  call.reads(infos, count, "array_of_info");
 }
 
 void check_connection(Call& call, const char* /*port*/, MPI_Info /*info*/, int root,
@@ -171,7 +163,7 @@ MPISAN_INTERCEPT(Comm_group, Roles<LocalComm, NewGroup>);
 MPISAN_INTERCEPT(Comm_remote_group, Roles<LocalComm, NewGroup>);
 MPISAN_INTERCEPT(Comm_get_info, Roles<Comm, NewInfo>);
 MPISAN_INTERCEPT(Comm_set_info, Checked<set_hints>);
-MPISAN_INTERCEPT(Comm_get_name, Roles<LocalComm, Text, Out>);
+MPISAN_INTERCEPT(Comm_get_name, Roles<OrNull<Communicators, LocalComm>, Text, Out>);
 MPISAN_INTERCEPT(Comm_set_name, Roles<Comm, Text>);
 
 MPISAN_INTERCEPT(Comm_dup, Offspring<Roles<Comm, NewComm>>);
@@ -190,8 +182,8 @@ MPISAN_INTERCEPT(Intercomm_create_from_groups,
 MPISAN_INTERCEPT(Intercomm_merge, Offspring<Roles<Comm, Any, NewComm>>);
 MPISAN_INTERCEPT(Comm_free, Roles<Freed<Communicators>>);
 
-MPISAN_INTERCEPT(Comm_get_attr, Roles<Comm, Any, AttributeOut, Out>);
-MPISAN_INTERCEPT(Attr_get, Roles<Comm, Any, AttributeOut, Out>);
+MPISAN_INTERCEPT(Comm_get_attr, Roles<Comm, Any, PointerOut, Out>);
+MPISAN_INTERCEPT(Attr_get, Roles<Comm, Any, PointerOut, Out>);
 MPISAN_INTERCEPT(Comm_delete_attr, Roles<Comm, Any>);
 MPISAN_INTERCEPT(Attr_delete, Roles<Comm, Any>);
 

@@ -100,13 +100,6 @@ void take_darray(Construction& given, int group_size, int rank, int dimensions, 
   given.order = order;
 }
 
-// A predefined datatype that the library picks or makes.
-struct Chosen : Out {
-  static void after(Call& call, const MPI_Datatype* handle) {
-    adopt_datatype(*handle, call.origin());
-  }
-};
-
 struct Committed {
   DatatypeEntry* entry = nullptr;
 
@@ -137,9 +130,7 @@ struct FreedDatatype {
     generation = found->generation;
   }
   void after(Call& call, MPI_Datatype* /*handle*/) const {
-    // Of a handle that was made unseen, there may be more references than we know.
-    if (entry != nullptr)
-      datatype_table().release(*entry, entry->made.site ? call.origin() : Origin{}, generation);
+    if (entry != nullptr) datatype_table().release(*entry, call.origin(), generation);
   }
 };
 
@@ -158,7 +149,7 @@ void check_room(Call& call, Value* values, Count room, Count needed, const char*
 struct Contents {
   static int run(Call& call, auto* next, MPI_Datatype datatype, int max_integers, int max_addresses,
                  int max_datatypes, int* integers, MPI_Aint* addresses, MPI_Datatype* datatypes) {
-    const Envelope room{max_integers, max_addresses, 0, max_datatypes};
+    const TypeEnvelope room{max_integers, max_addresses, 0, max_datatypes};
     return decode(call, datatype, room, {integers, addresses, nullptr, datatypes}, [&] {
       return next(datatype, max_integers, max_addresses, max_datatypes, integers, addresses,
                   datatypes);
@@ -168,7 +159,7 @@ struct Contents {
   static int run(Call& call, auto* next, MPI_Datatype datatype, MPI_Count max_integers,
                  MPI_Count max_addresses, MPI_Count max_counts, MPI_Count max_datatypes,
                  int* integers, MPI_Aint* addresses, MPI_Count* counts, MPI_Datatype* datatypes) {
-    const Envelope room{max_integers, max_addresses, max_counts, max_datatypes};
+    const TypeEnvelope room{max_integers, max_addresses, max_counts, max_datatypes};
     return decode(call, datatype, room, {integers, addresses, counts, datatypes}, [&] {
       return next(datatype, max_integers, max_addresses, max_counts, max_datatypes, integers,
                   addresses, counts, datatypes);
@@ -183,10 +174,10 @@ struct Contents {
     MPI_Datatype* datatypes;
   };
 
-  static int decode(Call& call, MPI_Datatype datatype, const Envelope& room, Arrays arrays,
+  static int decode(Call& call, MPI_Datatype datatype, const TypeEnvelope& room, Arrays arrays,
                     FunctionRef<int()> forward) {
     if (call.datatype(datatype) == nullptr) return forward();
-    const Envelope needed = envelope_of(datatype);
+    const TypeEnvelope needed = envelope_of(datatype);
     if (needed.combiner == MPI_COMBINER_NAMED)
       call.object(other_objection(
           "is given a named datatype, which has no contents",
@@ -227,10 +218,10 @@ MPISAN_INTERCEPT_LARGE(Type_create_struct, Struct);
 MPISAN_INTERCEPT_LARGE(Type_create_subarray, Constructor<Combiner::subarray, take_subarray>);
 MPISAN_INTERCEPT_LARGE(Type_create_darray, Constructor<Combiner::darray, take_darray>);
 
-MPISAN_INTERCEPT(Type_create_f90_integer, Roles<Any, Chosen>);
-MPISAN_INTERCEPT(Type_create_f90_real, Roles<Any, Any, Chosen>);
-MPISAN_INTERCEPT(Type_create_f90_complex, Roles<Any, Any, Chosen>);
-MPISAN_INTERCEPT(Type_match_size, Roles<Any, Size, Chosen>);
+MPISAN_INTERCEPT(Type_create_f90_integer, Roles<Any, DatatypeOut>);
+MPISAN_INTERCEPT(Type_create_f90_real, Roles<Any, Any, DatatypeOut>);
+MPISAN_INTERCEPT(Type_create_f90_complex, Roles<Any, Any, DatatypeOut>);
+MPISAN_INTERCEPT(Type_match_size, Roles<Any, Size, DatatypeOut>);
 MPISAN_INTERCEPT(Type_get_value_index, Roles<Datatype, Datatype, Out>);
 
 MPISAN_INTERCEPT(Type_commit, Roles<Committed>);
@@ -247,7 +238,7 @@ MPISAN_INTERCEPT(Type_get_envelope_c, Roles<Datatype, Out, Out, Out, Out, Out>);
 MPISAN_INTERCEPT_LARGE(Type_get_contents, Contents);
 MPISAN_INTERCEPT(Get_address, AtAnyTime<Roles<Any, Out>>);
 
-MPISAN_INTERCEPT(Type_get_name, Roles<Datatype, Text, Out>);
+MPISAN_INTERCEPT(Type_get_name, Roles<OrNull<Datatypes, Datatype>, Text, Out>);
 MPISAN_INTERCEPT(Type_set_name, Roles<Datatype, Text>);
 MPISAN_INTERCEPT(Type_create_keyval, Roles<Any, Any, Out, Any>);
 MPISAN_INTERCEPT(Type_free_keyval, Roles<Out>);

@@ -78,7 +78,7 @@ MPISAN_INTERCEPT(Comm_set_attr, SetAttribute);
 MPISAN_INTERCEPT(Attr_put, SetAttribute);
 MPISAN_INTERCEPT(Query_thread, Roles<Out>);
 MPISAN_INTERCEPT(Is_thread_main, Roles<Out>);
-MPISAN_INTERCEPT(Alloc_mem, Roles<Size, Hints, BaseOut>);
+MPISAN_INTERCEPT(Alloc_mem, Roles<Size, Hints, PointerOut>);
 MPISAN_INTERCEPT(Free_mem, Roles<Any>);
 
 MPISAN_INTERCEPT(Info_create, AtAnyTime<Roles<NewInfo>>);

@@ -104,12 +104,6 @@ struct SetView {
   }
 };
 
-struct ViewDatatype : Out {
-  static void after(Call& call, MPI_Datatype* datatype) {
-    adopt_datatype(*datatype, call.origin());
-  }
-};
-
 // Errors in opening and deleting go to the null file's handler.
 void without_file(Call& call) { call.errors_go_to(MPI_FILE_NULL); }
 
@@ -138,11 +132,7 @@ struct Closed : Freed<Files> {
   }
 };
 
-struct FileOrNull : Any {
-  static void before(Call& call, MPI_File file) {
-    if (file != MPI_FILE_NULL) call.file(file);
-  }
-};
+using FileOrNull = OrNull<Files, File>;
 
 }  // namespace
 
@@ -169,7 +159,7 @@ MPISAN_INTERCEPT(File_open, Open);
 MPISAN_INTERCEPT(File_delete, CheckedThen<without_file, Roles<Text, Hints>>);
 MPISAN_INTERCEPT(File_close, Roles<Closed>);
 MPISAN_INTERCEPT(File_set_view, SetView);
-MPISAN_INTERCEPT(File_get_view, Roles<File, Out, ViewDatatype, ViewDatatype, Text>);
+MPISAN_INTERCEPT(File_get_view, Roles<File, Out, DatatypeOut, DatatypeOut, Text>);
 MPISAN_INTERCEPT(File_set_size, Roles<File, Size>);
 MPISAN_INTERCEPT(File_preallocate, Roles<File, Size>);
 MPISAN_INTERCEPT(File_get_size, Roles<File, Out>);

@@ -155,12 +155,12 @@ MPISAN_INTERCEPT(Win_detach, WindowFirst<detach>);
 MPISAN_INTERCEPT(Win_free, Free);
 
 MPISAN_INTERCEPT_LARGE(Win_shared_query,
-                       CheckedThen<check_queried_rank, Roles<Any, Any, Out, Out, BaseOut>>);
+                       CheckedThen<check_queried_rank, Roles<Any, Any, Out, Out, PointerOut>>);
 MPISAN_INTERCEPT(Win_get_group, Roles<Win, New<Groups>>);
 MPISAN_INTERCEPT(Win_set_info, Roles<Win, Hints>);
 MPISAN_INTERCEPT(Win_get_info, Roles<Win, New<Infos>>);
 MPISAN_INTERCEPT(Win_set_name, Roles<Win, Text>);
-MPISAN_INTERCEPT(Win_get_name, Roles<Win, Text, Out>);
+MPISAN_INTERCEPT(Win_get_name, Roles<OrNull<Windows, Win>, Text, Out>);
 MPISAN_INTERCEPT(Win_set_attr, Roles<Win, Any, Any>);
 MPISAN_INTERCEPT(Win_get_attr, Roles<Win, Any, Any, Out>);
 MPISAN_INTERCEPT(Win_delete_attr, Roles<Win, Any>);

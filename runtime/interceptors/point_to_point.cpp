@@ -1,4 +1,4 @@
-// Sends, receives and probes.
+// Point-to-point communication: sends, receives, the attached buffer, probes and partitions.
 
 #include <fmt/core.h>
 

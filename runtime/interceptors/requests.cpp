@@ -170,10 +170,7 @@ void start_one(Call& call, MPI_Request handle) {
 }
 
 void start_all(Call& call, int count, MPI_Request* handles) {
-  call.check_thread();
-  if (!call.count(count) ||
-      !call.writes(handles, count, count == 1 ? "request" : "array_of_requests"))
-    return;
+  if (!requests::check_array(call, count, handles)) return;
   for (int index = 0; index < count; ++index) start_one(call, handles[index]);
 }
 

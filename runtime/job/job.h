@@ -24,7 +24,7 @@ struct Job {
   int rank = 0;
   int size = 1;
   int largest_tag = INT32_MAX;
-  // Our own copy of the world, which the program's messages never meet. Null with `peers=0`.
+  // Our own copy of the world, which the program's messages never meet. Valid while `has_peers`.
   MPI_Comm peers{};
   MPI_Comm window_peers{};  // Another, for what windows exchange.
   bool has_peers = false;

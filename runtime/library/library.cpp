@@ -40,19 +40,17 @@ std::vector<std::string> loaded_core_libraries() {
   return paths;
 }
 
-enum class CallerKind : std::uint8_t { library, binding, program };
-
-CallerKind classify(Site site) {
+bool is_from_callback(Site site, const char* symbol) {
+  const bool is_profiling_name = symbol[0] == 'P';
   const Module* module = module_at(site.return_address - 1);
-  if (module == nullptr || module->owner == Module::Owner::user) {
-    const bool is_plugin = module != nullptr && base_name(module->path).starts_with("mca_");
-    return is_plugin ? CallerKind::library : CallerKind::program;
-  }
-  const bool is_binding = module->owner == Module::Owner::mpi && is_language_binding(module->path);
-  return is_binding ? CallerKind::binding : CallerKind::library;
+  if (module == nullptr) return !is_profiling_name;
+  if (module->owner == Module::Owner::user)
+    return !is_profiling_name && !base_name(module->path).starts_with("mca_");
+  // A call that ends a callback may be a jump, and then returns to the library.
+  if (is_core_library(module->path))
+    return !is_profiling_name && !has_relocation_for(*module, symbol);
+  return module->owner == Module::Owner::mpi && is_language_binding(module->path);
 }
-
-constinit GrowOnlyMap<CallerKind> caller_kinds;
 
 }  // namespace
 
@@ -69,6 +67,24 @@ bool is_plausible_handle(int handle, int null) {
   constexpr unsigned class_bits = 0x3c000000;
   constexpr unsigned storage_bits = 0xc0000000;
   return ((handle ^ null) & class_bits) == 0 && (handle & storage_bits) != 0;
+}
+
+MPI_Group world_group() {
+  static const MPI_Group group = [] {
+    MPI_Group made = MPI_GROUP_NULL;
+    PMPI_Comm_group(MPI_COMM_WORLD, &made);
+    return made;
+  }();
+  return group;
+}
+
+bool is_within_world(MPI_Group group) {
+  MPI_Group strangers = MPI_GROUP_NULL;
+  int count = 0;
+  PMPI_Group_difference(group, world_group(), &strangers);
+  PMPI_Group_size(strangers, &count);
+  if (strangers != MPI_GROUP_EMPTY) PMPI_Group_free(&strangers);
+  return count == 0;
 }
 
 bool handles_may_be_made_unseen() {
@@ -95,10 +111,10 @@ void verify_linkage() {
   }
 }
 
-bool is_callback_site(Site site, bool calls_profiling_name) {
-  const CallerKind kind =
-      caller_kinds.find_or_add(site.return_address, [&] { return classify(site); });
-  return kind == CallerKind::binding || (kind == CallerKind::program && !calls_profiling_name);
+bool is_callback_site(Site site, const char* symbol) {
+  static constinit GrowOnlyMap<bool> verdicts;
+  return verdicts.find_or_add(fingerprint(site.return_address, address_of(symbol)),
+                              [&] { return is_from_callback(site, symbol); });
 }
 
 }  // namespace mpisan

@@ -60,6 +60,17 @@ inline Offset bytes_of_message(const MPI_Status& status) {
 #endif
 }
 
+// Also true after an error.
+inline bool has_completed(MPI_Request& request) {
+  int is_done = 0;
+  return MPISAN_DIRECT(PMPI_Test)(&request, &is_done, MPI_STATUS_IGNORE) != MPI_SUCCESS ||
+         is_done != 0;
+}
+
+// Made at the first call, and never freed.
+MPI_Group world_group();
+bool is_within_world(MPI_Group group);
+
 // A library that follows a pointer cannot itself tell that the handle has been freed.
 template <class Handle>
 inline constexpr bool library_detects_stale = !std::is_pointer_v<Handle>;
@@ -72,8 +83,8 @@ bool handles_may_be_made_unseen();
 // than the one it was built for.
 void verify_linkage();
 
-// Whether a call to MPI from `site`, made while the library is running, comes from a callback of
-// the program's rather than from the library, from us or from a profiling tool.
-bool is_callback_site(Site site, bool calls_profiling_name);
+// Whether a call to `symbol` from `site`, made while the library is running, comes from a callback
+// of the program's rather than from the library, from us or from a profiling tool.
+bool is_callback_site(Site site, const char* symbol);
 
 }  // namespace mpisan

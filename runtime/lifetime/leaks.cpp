@@ -103,7 +103,7 @@ void report_requests() {
 
 }  // namespace
 
-bool has_unfinished_requests() {
+bool has_unfinished_work() {
   bool found = false;
   requests::for_each([&](const Request& request) { found = found || request.is_active; });
   Messages::table.for_each_live(

@@ -2,8 +2,8 @@
 
 namespace mpisan {
 
-// Whether report_leaks() would find an error now.
-bool has_unfinished_requests();
+// Whether a request, a matched message or a window is still open.
+bool has_unfinished_work();
 
 // After MPI_Finalize: reports requests that were never completed and ends their loans, and reports
 // handles that were never freed.

@@ -117,10 +117,7 @@ bool any_rank(bool is_true_here) {
   flush_programs_output();
   MPI_Request everyone = MPI_REQUEST_NULL;
   PMPI_Ibarrier(job.peers, &everyone);
-  for (int is_done = 0;
-       PMPI_Test(&everyone, &is_done, MPI_STATUS_IGNORE) == MPI_SUCCESS && is_done == 0;) {
-    usleep(1000);
-  }
+  while (!has_completed(everyone)) usleep(1000);
   PMPI_Comm_free(&job.peers);
   std::exchange(postponed_finalize, nullptr)();
 }
@@ -201,7 +198,7 @@ int finalize(Call& call, int (*forward)()) {
   peers::finish(call);
   requests::free_stand_ins();
   int result = MPI_SUCCESS;
-  if (any_rank(finding_counts().errors > 0 || has_unfinished_requests())) {
+  if (any_rank(finding_counts().errors > 0 || has_unfinished_work())) {
     postponed_finalize = forward;
   } else {
     if (std::exchange(job.has_peers, false)) PMPI_Comm_free(&job.peers);

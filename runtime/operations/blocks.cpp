@@ -78,8 +78,7 @@ bool add_arrays(Operation& operation, const BlockLayout& layout, int peers) {
     return false;
   }
   if (layout.datatypes == nullptr) return true;
-  const Region datatypes{address_of(layout.datatypes), peers * Offset{sizeof(MPI_Datatype)},
-                         &plain_byte()};
+  const Region datatypes = Call::region_of(layout.datatypes, peers);
   const char* argument = is_send ? "sendtypes" : "recvtypes";
   // The Fortran bindings pass a copy, which they may free before the wait.
   return operation.call.is_through_binding() ? operation.call.use(datatypes, Access::read, argument)

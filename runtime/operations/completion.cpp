@@ -15,10 +15,7 @@ namespace {
 
 Completion::Completion(Call& call, Count count, MPI_Request* handles)
     : call_(call), handles_(handles) {
-  call.check_thread();
-  if (!call.count(count) ||
-      !call.writes(handles, count, count == 1 ? "request" : "array_of_requests"))
-    return;
+  if (!requests::check_array(call, count, handles)) return;
   if (count <= few) {
     waited_ = {few_.data(), static_cast<std::size_t>(count)};
   } else {

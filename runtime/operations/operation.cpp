@@ -31,10 +31,6 @@ std::string_view predefined_name(MPI_Op op) {
   call.object(misplaced_in_place(argument));
 }
 
-bool touches_memory(const Region& region) {
-  return region.type != nullptr && region.count > 0 && region.type->size != 0;
-}
-
 }  // namespace
 
 const Typemap* Operation::typemap_of(const BufferArgument& buffer) {
@@ -57,7 +53,9 @@ const Typemap* Operation::typemap_of(const BufferArgument& buffer) {
 }
 
 Transfer* Operation::add(const Transfer& transfer) {
-  if (!touches_memory(transfer.region)) return nullptr;
+  const Region& region = transfer.region;
+  if (region.type == nullptr || region.count <= 0 || region.type->size == 0) return nullptr;
+  // small_vector's own growth would be inlined into every description.
   if (transfers_.size() == transfers_.capacity()) [[unlikely]]
     grow();
   if (transfers_.size() >= transfers_.capacity()) __builtin_unreachable();

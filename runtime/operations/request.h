@@ -66,6 +66,13 @@ Request* find(Call& call, MPI_Request handle);
 // The same without objections, and without counting as a contact with other ranks.
 Request* look_up(MPI_Request handle);
 
+// The arguments of a call that starts or completes an array of requests.
+inline bool check_array(Call& call, Count count, MPI_Request* handles) {
+  call.check_thread();
+  return call.count(count) &&
+         call.writes(handles, count, count == 1 ? "request" : "array_of_requests");
+}
+
 // The library has given a request another handle.
 void rename(MPI_Request old_handle, MPI_Request* handle);
 

@@ -37,10 +37,12 @@ int start_receive(const Route& route, MPI_Comm comm, MPI_Request* request) {
                                   route.peer, route.tag, comm, request);
 }
 
-// The libraries carry out MPI_Sendrecv_replace in the same way. Nothing if it is too long to pack.
+// The libraries carry out MPI_Sendrecv_replace in the same way. Nothing if it is too long to pack,
+// or lies at MPI_BOTTOM, which MPICH's MPI_Pack refuses.
 std::optional<std::vector<char>> packed_copy(const Route& route, MPI_Comm comm) {
   if (route.data.type == nullptr || route.data.count > INT_MAX || route.data.size() > INT_MAX / 2)
     return std::nullopt;
+  if (route.data.origin == 0 && route.data.count > 0) return std::nullopt;
   const auto count = static_cast<int>(route.data.count);
   int room = 0;
   int length = 0;
@@ -161,7 +163,10 @@ int Traffic::block_by_testing(Operation& operation, MPI_Status* status) {
     return test(receiving, status) && is_sent;
   });
   // MPICH may take the error of a test to the world's handler.
-  if (errors.has_fatal() && operation.call.errors_return()) errors.dismiss();
+  if (errors.has_fatal() && operation.call.errors_return()) {
+    errors.dismiss();
+    PMPI_Comm_call_errhandler(operation.comm, result);
+  }
   return result;
 }
 

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include <array>
-#include <ctime>
+#include <chrono>
 #include <vector>
 
 #include "runtime/job/job.h"
@@ -17,9 +17,8 @@
 namespace mpisan::peers {
 
 Seconds now() {
-  timespec time{};
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return static_cast<Seconds>(time.tv_sec) + 1e-9 * static_cast<Seconds>(time.tv_nsec);
+  return std::chrono::duration<Seconds>(std::chrono::steady_clock::now().time_since_epoch())
+      .count();
 }
 
 namespace channel {
@@ -49,11 +48,7 @@ class Outbox {
   }
 
   void sweep() {
-    std::erase_if(pending_, [](Pending& each) {
-      int is_done = 0;
-      PMPI_Test(&each.request, &is_done, MPI_STATUS_IGNORE);
-      return is_done != 0;
-    });
+    std::erase_if(pending_, [](Pending& each) { return has_completed(each.request); });
     next_sweep_ = 2 * pending_.size() + 16;
   }
 
@@ -85,13 +80,7 @@ struct Addressee {
 };
 
 State* state = nullptr;
-std::array<void (*)(int, WireReader), static_cast<int>(Topic::answer) + 1> handlers{};
-
-bool has_completed(MPI_Request& request) {
-  int is_done = 0;
-  PMPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
-  return is_done != 0;
-}
+std::array<void (*)(int, WireReader), static_cast<int>(Topic::count)> handlers{};
 
 // MPI_Init ends at about the same time everywhere. A nonblocking collective matches none of the
 // blocking ones that a rank without mpisan may be in, so it cannot harm them.
@@ -131,8 +120,8 @@ void open() {
   job.has_peers = is_open = true;
 }
 
-// An empty note means nothing. A synchronous send completes once its receiver has read all that
-// came before it.
+// Handlers never see an empty note. A synchronous send completes once its receiver has read all
+// that came before it.
 void drain() {
   const Exclusive exclusive;
   std::vector<MPI_Request> farewells(state->addressees.size());

@@ -58,6 +58,7 @@ enum class Topic : std::uint8_t {
   query,
   query_seen,
   answer,
+  count,  // Of the topics.
 };
 
 namespace channel {

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "runtime/job/job.h"
+#include "runtime/library/library.h"
 #include "runtime/peers/channel.h"
 #include "sanitizer/base/immortal.h"
 #include "sanitizer/interposers/threads.h"
@@ -16,18 +17,12 @@ namespace {
 struct Registry {
   std::unordered_map<ContextId, Context*> contexts;
   std::unordered_set<ContextId> uncounted;  // Outlives the contexts, as their messages do.
-  MPI_Group world = MPI_GROUP_NULL;
   std::uint64_t names_proposed = 0;
 };
 
 Registry& registry() {
   static Immortal<Registry> instance;
   return *instance;
-}
-
-MPI_Group world_group() {
-  if (registry().world == MPI_GROUP_NULL) PMPI_Comm_group(MPI_COMM_WORLD, &registry().world);
-  return registry().world;
 }
 
 // Asks the library about a rank only when it is needed.
@@ -51,15 +46,7 @@ class Group {
     return entry->second;
   }
 
-  bool is_within_world() const {
-    if (size == 0) return true;
-    MPI_Group outside = MPI_GROUP_NULL;
-    int strangers = 0;
-    PMPI_Group_difference(handle_, world_group(), &outside);
-    PMPI_Group_size(outside, &strangers);
-    if (outside != MPI_GROUP_EMPTY) PMPI_Group_free(&outside);
-    return strangers == 0;
-  }
+  bool is_within_world() const { return size == 0 || mpisan::is_within_world(handle_); }
 
   int size = 0;
 

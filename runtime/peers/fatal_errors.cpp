@@ -19,13 +19,17 @@ extern "C" void ompi_mpi_errors_are_fatal_comm_handler(MPI_Comm* comm, int* code
 namespace mpisan::peers {
 namespace {
 
+std::string error_text(int code) {
+  std::array<char, MPI_MAX_ERROR_STRING> text{};
+  int length = 0;
+  PMPI_Error_string(code, text.data(), &length);
+  return text.data();
+}
+
 void end_job_as_library_would(MPI_Comm comm, int code, [[maybe_unused]] const char* function) {
   // The library's error most likely follows from ours, whose status the job should end with.
   if (finding_counts().errors > 0 && options().exitcode != 0) {
-    std::array<char, MPI_MAX_ERROR_STRING> text{};
-    int length = 0;
-    PMPI_Error_string(code, text.data(), &length);
-    inform(0, std::string("the MPI library ends the job: ") + text.data());
+    inform(0, "the MPI library ends the job: " + error_text(code));
     end_job();
   }
 #ifdef OPEN_MPI
@@ -34,11 +38,8 @@ void end_job_as_library_would(MPI_Comm comm, int code, [[maybe_unused]] const ch
 #else
   if (job.thread_level == MPI_THREAD_MULTIPLE) {
     // MPICH holds its lock around the handler, so not even MPI_Abort may be called.
-    std::array<char, MPI_MAX_ERROR_STRING> text{};
-    int length = 0;
-    PMPI_Error_string(code, text.data(), &length);
     std::fflush(stdout);
-    std::fprintf(stderr, "Fatal error in MPI on rank %d: %s\n", job.rank, text.data());
+    std::fprintf(stderr, "Fatal error in MPI on rank %d: %s\n", job.rank, error_text(code).c_str());
     _exit(code);
   }
   PMPI_Comm_set_errhandler(comm, MPI_ERRORS_ARE_FATAL);

@@ -137,6 +137,8 @@ void report_truncation(Receive& receive, const MPI_Status& status, bool is_fatal
   const Exclusive exclusive;
   receive.context->stop_counting();
   remove_and_enter_held(receive);
+  // The sender's notes still come, and would pile up in the library.
+  channel::poll_if_delivered();
 }
 
 }  // namespace mpisan::peers

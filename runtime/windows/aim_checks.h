@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/windows/window.h"
+#include "sanitizer/one_sided/signatures.h"
 
 // The slow checks and the reports on where an operation is aimed, apart from its common path.
 namespace mpisan {

@@ -16,15 +16,6 @@ constexpr std::size_t most_in_a_round = 1 << 24;
 constexpr std::size_t most_in_a_send = 1 << 12;
 constexpr int tags_each = 3;  // For a window's rounds, and for each kind of letter.
 
-MPI_Group world_group() {
-  static const MPI_Group group = [] {
-    MPI_Group made = MPI_GROUP_NULL;
-    PMPI_Comm_group(job.window_peers, &made);
-    return made;
-  }();
-  return group;
-}
-
 template <class Record>
 void start_send(std::span<const Record> records, std::size_t most, News news, int to, int tag,
                 std::vector<std::byte>& message, MPI_Request& request) {
@@ -63,15 +54,7 @@ void make_portable(std::vector<Touch>& touches) {
 
 }  // namespace
 
-bool Courier::can_reach(MPI_Group group) {
-  if (!job.has_peers) return false;
-  MPI_Group strangers = MPI_GROUP_NULL;
-  int count = 0;
-  PMPI_Group_difference(group, world_group(), &strangers);
-  PMPI_Group_size(strangers, &count);
-  if (strangers != MPI_GROUP_EMPTY) PMPI_Group_free(&strangers);
-  return count == 0;
-}
+bool Courier::can_reach(MPI_Group group) { return job.has_peers && is_within_world(group); }
 
 int Courier::fresh_tag() {
   static constinit std::atomic<std::int64_t> windows{0};
@@ -122,11 +105,7 @@ void Courier::share(std::vector<MessageEnd>& ends) {
 }
 
 void Courier::send(Letter letter, int rank, std::vector<Touch> touches, News news) {
-  sendings_.remove_if([](Sending& sending) {
-    int is_done = 0;
-    MPISAN_DIRECT(PMPI_Test)(&sending.request, &is_done, MPI_STATUS_IGNORE);
-    return is_done != 0;
-  });
+  sendings_.remove_if([](Sending& sending) { return has_completed(sending.request); });
   make_portable(touches);
   Sending& sending = sendings_.emplace_back();
   start_send<Touch>(touches, most_in_a_send, news, world_rank(rank), tag_of(letter),

@@ -195,8 +195,7 @@ int free_window(Call& call, MPI_Win* handle, FunctionRef<int()> forward) {
   // The library's delete callbacks, and a program whose call fails, go on with it unchecked.
   entry->state.reset();
   const int result = forward();
-  if (result == MPI_SUCCESS)
-    Windows::table.release(*entry, entry->made.site ? call.origin() : Origin{}, generation);
+  if (result == MPI_SUCCESS) Windows::table.release(*entry, call.origin(), generation);
   return result;
 }
 

@@ -79,9 +79,10 @@ struct Window : std::enable_shared_from_this<Window> {
   // Once the library's own call has returned.
   void begin_phase();
 
-  // Checks what has arrived, and gives its definedness to the memory.
+  // Checks what has arrived.
   void review(std::vector<Touch>& arrived, const Asserted& exposure,
               std::optional<MessageOrder> order, const Caller& caller);
+  // Gives its definedness to the memory.
   void define_written(const std::vector<Touch>& arrived, News news);
 
  private:

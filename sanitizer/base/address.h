@@ -34,6 +34,7 @@ struct Range {
   Range intersection(Range other) const {
     return {std::max(begin, other.begin), std::min(end, other.end)};
   }
+  Range hull(Range other) const { return {std::min(begin, other.begin), std::max(end, other.end)}; }
   Range shifted(Offset by) const { return {begin + by, end + by}; }
   bool operator==(const Range&) const = default;
 };

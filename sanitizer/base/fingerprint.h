@@ -5,6 +5,11 @@
 
 namespace mpisan {
 
+// Spreads addresses and handles, whose low bits are alike, over `bits` bits.
+inline std::size_t spread(std::uint64_t key, int bits) {
+  return (key * 0x9e3779b97f4a7c15) >> (64 - bits);
+}
+
 // A key for a cache, from a few addresses and counts. Its high bits are the best. The products are
 // independent, since a chain of them would take as long as the check that the cache saves.
 template <class... Part>

@@ -4,14 +4,10 @@
 #include <cstdint>
 #include <vector>
 
+#include "sanitizer/base/fingerprint.h"
 #include "sanitizer/base/lock.h"
 
 namespace mpisan {
-
-// Spreads addresses and handles, whose low bits are alike, over `bits` bits.
-inline std::size_t spread(std::uint64_t key, int bits) {
-  return (key * 0x9e3779b97f4a7c15) >> (64 - bits);
-}
 
 // A map from words to values that never move or go away, so that finding one takes no lock.
 template <class Value>

@@ -10,7 +10,7 @@ namespace mpisan {
 inline std::atomic<bool> program_has_threads{false};
 
 // Guards a short critical section, and costs nothing until the program has a second thread.
-// Not recursive. Nothing that blocks or runs the user's code may be called under it.
+// Not recursive. Waiters spin, so only reports and first look-ups may block under it.
 class Lock {
  public:
   void lock() {

@@ -4,7 +4,7 @@
 
 #include "sanitizer/base/fingerprint.h"
 #include "sanitizer/base/per_thread.h"
-#include "sanitizer/declared/declared_check.h"
+#include "sanitizer/declared/screen.h"
 #include "sanitizer/heap/heap_index.h"
 #include "sanitizer/memory/place.h"
 

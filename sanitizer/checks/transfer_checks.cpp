@@ -10,6 +10,7 @@
 #include "sanitizer/checks/describe.h"
 #include "sanitizer/checks/precedents.h"
 #include "sanitizer/declared/declared_check.h"
+#include "sanitizer/declared/screen.h"
 #include "sanitizer/extent/extent_check.h"
 #include "sanitizer/heap/heap_index.h"
 #include "sanitizer/loans/loans.h"
@@ -52,7 +53,7 @@ std::optional<Placement> place_parts(const Transfer& transfer, const Caller& cal
 }
 
 // The exact verdict takes the debug information, so a loop asks for it once.
-class Acquittals {
+class JudgedTransfers {
  public:
   bool contains(const Transfer& transfer, const Caller& caller) {
     const std::uint64_t key = key_of(transfer, caller);
@@ -72,24 +73,25 @@ class Acquittals {
   std::array<std::uint64_t, 1 << bits> keys_{};
 };
 
-// Each exact verdict of guilt rereads the address space, so a site gets only so many.
+// Each exact verdict of guilt rereads the address space or the source, so a site gets only so many.
 constexpr int most_convictions = 100;
 
-std::atomic<int>& convictions_at(Site site) {
+std::atomic<int>& convictions_at(Site site, Kind kind) {
   static constinit GrowOnlyMap<std::atomic<int>> counts;
-  return counts.find_or_add(site.return_address, [] { return std::atomic<int>{0}; });
+  return counts.find_or_add(fingerprint(site.return_address, kind),
+                            [] { return std::atomic<int>{0}; });
 }
 
 // Empty if the transfer is at fault.
 [[gnu::noinline]] std::optional<Placement> check_bounds_exactly(const Transfer& transfer,
                                                                 const Caller& caller) {
-  static constinit thread_local Acquittals acquittals;
+  static constinit thread_local JudgedTransfers acquittals;
   if (!is_new(Kind::buffer_overflow, caller) && !is_new(Kind::invalid_buffer, caller)) {
     return std::nullopt;
   }
   const auto placement = span_of(transfer.region) ? place_parts(transfer, caller) : std::nullopt;
   if (placement && acquittals.contains(transfer, caller)) return placement;
-  std::atomic<int>& convictions = convictions_at(caller.frame.site);
+  std::atomic<int>& convictions = convictions_at(caller.frame.site, Kind::buffer_overflow);
   if (convictions >= most_convictions) return std::nullopt;
   const std::optional<BoundsFault> fault = find_bounds_fault(transfer, caller);
   if (!fault) {
@@ -174,15 +176,18 @@ DeclaredVerdict screen(const Transfer& transfer, const Caller& caller) {
 // Whether it found a mismatch.
 [[gnu::cold, gnu::noinline]] bool check_declared_type(const Transfer& transfer,
                                                       const Caller& caller) {
-  if (!is_new(Kind::type_mismatch, caller) || !is_new(Kind::extent_mismatch, caller)) return true;
+  static constinit thread_local JudgedTransfers convicted;
+  // A helper's one site may be given a buffer that earns a warning, and then one that is an error.
+  std::atomic<int>& convictions = convictions_at(caller.frame.site, Kind::type_mismatch);
+  if (convictions >= most_convictions || convicted.contains(transfer, caller)) return true;
   const Buffer buffer = identify_buffer(transfer.argument, anchor_of(transfer), caller.frame);
   auto finding =
       buffer.variable ? check_declaration(transfer, caller, *buffer.variable) : std::nullopt;
-  // To the library an array of counts is the same, signed or not.
-  if (finding && finding->severity == Severity::warning && transfer.role == Role::argument)
-    return false;
-  if (finding) report(with_subject(std::move(*finding), buffer, transfer), backtrace(caller.frame));
-  return finding.has_value();
+  if (!finding) return false;
+  ++convictions;
+  convicted.add(transfer, caller);
+  report(with_subject(std::move(*finding), buffer, transfer), backtrace(caller.frame));
+  return true;
 }
 
 [[gnu::cold, gnu::noinline]] void report_extent(const Typemap& disputed, const Transfer& transfer,
@@ -297,12 +302,10 @@ bool check_pair(Transfer& first, Transfer& second, const Caller& caller) {
   sorted.swap(*scratch);
 }
 
-[[gnu::noinline]] bool check_as_transfer(Range bytes, Access access, const char* argument,
-                                         const Caller& caller) {
-  Transfer transfer{
-      {bytes.begin, bytes.size(), &plain_byte()}, bytes.begin, argument, access, Role::argument};
-  check_transfer(transfer, caller);
-  return transfer.placement.kind != Placement::Kind::unsound;
+[[gnu::noinline]] bool check_bytes(Range bytes, Access access, const char* argument,
+                                   const Caller& caller) {
+  return check_argument(region_of(bytes), access, argument, caller).placement.kind !=
+         Placement::Kind::unsound;
 }
 
 }  // namespace
@@ -312,7 +315,14 @@ bool check_pair(Transfer& first, Transfer& second, const Caller& caller) {
   const std::uint64_t key = Precedent::key_of(plain_byte(), access, argument, caller);
   const Precedent& precedent = Precedent::of(key, bytes.begin);
   return (precedent.covers(key, bytes, bytes.size()) && is_clean(bytes, precedent)) ||
-         check_as_transfer(bytes, access, argument, caller);
+         check_bytes(bytes, access, argument, caller);
+}
+
+Transfer check_argument(const Region& region, Access access, const char* argument,
+                        const Caller& caller) {
+  Transfer transfer{region, region.origin, argument, access, Role::argument};
+  check_transfer(transfer, caller);
+  return transfer;
 }
 
 [[gnu::flatten, gnu::noinline]] void check_transfer(Transfer& transfer, const Caller& caller) {

@@ -11,7 +11,10 @@ namespace mpisan {
 // Sets the transfer's `placement`.
 void check_transfer(Transfer& transfer, const Caller& caller);
 
-// The same for a flag, status or other argument that is not lent. False if it must not be touched.
+// The same for an argument that is no data, such as an array of counts.
+Transfer check_argument(const Region& region, Access access, const char* argument,
+                        const Caller& caller);
+// More quickly, for a flag or a status. False if it must not be touched.
 bool check_argument(Range bytes, Access access, const char* argument, const Caller& caller);
 
 // Bytes that one call writes must not be used by it in any other way. The transfers have been

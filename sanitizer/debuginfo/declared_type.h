@@ -7,6 +7,11 @@
 
 namespace mpisan {
 
+// The members of library classes, such as std::array's storage, have names that users never write.
+inline bool is_users_name(std::string_view name) {
+  return !name.empty() && !name.starts_with("_M_") && !name.starts_with("__");
+}
+
 // A type as the program's source declares it, with typedefs and qualifiers seen through.
 // Instances are immutable and live as long as the process.
 struct DeclaredType {
@@ -28,6 +33,8 @@ struct DeclaredType {
     std::string name;  // Empty for a base class or an anonymous member.
     Offset offset = 0;
     const DeclaredType* type = nullptr;
+
+    bool is_named() const { return is_users_name(name); }
   };
 
   Kind kind = Kind::opaque;

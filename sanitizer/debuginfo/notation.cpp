@@ -63,9 +63,7 @@ std::string with_parts(std::string object, const DeclaredType& type, Offset offs
   }
   const DeclaredType::Member* member = element.member_at(offset);
   if (member == nullptr || element.owns_outside_memory) return object;
-  // Reserved names, such as that of std::array's storage, are not the user's.
-  if (!member->name.empty() && !member->name.starts_with("_M_") && !member->name.starts_with("__"))
-    object = with_member(object, member->name, false, language);
+  if (member->is_named()) object = with_member(object, member->name, false, language);
   return with_parts(std::move(object), *member->type, offset - member->offset, language);
 }
 

@@ -33,10 +33,6 @@ struct LiveFrame {
   Range bytes() const { return {activation.frame.stack_pointer, activation.cfa.value_or(0)}; }
 };
 
-Range hull(Range first, Range second) {
-  return {std::min(first.begin, second.begin), std::max(first.end, second.end)};
-}
-
 // Gathers every view of one address that the frames and the statics offer.
 class Search {
  public:
@@ -136,7 +132,7 @@ class Search {
     for (bool grew = evidence_.object.has_value(); std::exchange(grew, false);)
       for (const Range slot : slots)
         if (slot.overlaps(*evidence_.object) && !evidence_.object->contains(slot)) {
-          evidence_.object = hull(*evidence_.object, slot);
+          evidence_.object = evidence_.object->hull(slot);
           grew = true;
         }
   }
@@ -195,7 +191,7 @@ class Search {
       View& view = add_storage(root_of(variable), bytes, shape_of(*variable.type, evaluator));
       view.is_in_common = variable.is_in_common;
       // Without the symbol, a COMMON block or a flexible array may be longer than it seems.
-      if (evidence_.object) evidence_.object = hull(*evidence_.object, bytes);
+      if (evidence_.object) evidence_.object = evidence_.object->hull(bytes);
     };
     for_each_static(&module, visit, [&] { return !evidence_.views.empty(); });
     if (!symbol) return;

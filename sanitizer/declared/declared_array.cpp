@@ -15,8 +15,7 @@ Leaf DeclaredArray::leaf_at(Address address) const {
       const DeclaredType::Member* member = leaf.type->member_at(address - leaf.bytes.begin);
       if (member == nullptr) return {nullptr, Range::sized(address, 1), Range::sized(address, 1)};
       const Range part = Range::sized(leaf.bytes.begin + member->offset, member->type->size);
-      const bool is_named = !member->name.empty() && !member->name.starts_with("_M_");
-      leaf = {member->type, part, part, is_named ? member : leaf.member};
+      leaf = {member->type, part, part, member->is_named() ? member : leaf.member};
     } else {
       break;
     }

@@ -1,8 +1,7 @@
-// The quick part of the declared checks: two look-ups in what earlier calls have found.
+#include "sanitizer/declared/screen.h"
 
 #include "sanitizer/base/per_thread.h"
 #include "sanitizer/debuginfo/variable_search.h"
-#include "sanitizer/declared/declared_check.h"
 #include "sanitizer/declared/disagreement.h"
 #include "sanitizer/declared/site_memo.h"
 #include "sanitizer/process/peek.h"
@@ -161,7 +160,12 @@ class Screen {
     sighting.offsets = everywhere;
     sighting.base = anchor - position_.offset;
     sighting.serial = ++memo_.last_serial;
-    if (!variable) return sighting;
+    if (!variable) {
+      // A literal says nothing of the globals in other segments.
+      if (position_.area == Area::other && !transfer_.placement.place.empty())
+        sighting.offsets = transfer_.placement.place;
+      return sighting;
+    }
     if (position_.area == Area::other && variable->storage != Storage::global) {
       sighting.is_floating = true;
       sighting.base = anchor;

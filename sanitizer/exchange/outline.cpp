@@ -77,11 +77,13 @@ class Cursor {
 
 enum class Likeness : std::uint8_t { same, but_for_sign, different };
 
-Likeness compare(const Stretch& left, const Stretch& right) {
+// Of two stretches, or two primitives.
+template <class Basic>
+Likeness compare(const Basic& left, const Basic& right) {
   using enum Representation;
-  const auto scalar_of = [](const Stretch& stretch) {
-    return stretch.representation == complex ? std::pair(floating, stretch.size / 2)
-                                             : std::pair(stretch.representation, stretch.size);
+  const auto scalar_of = [](const Basic& basic) {
+    return basic.representation == complex ? std::pair(floating, basic.size / 2)
+                                           : std::pair(basic.representation, basic.size);
   };
   const auto is_integer = [](Representation kind) {
     return kind == character || kind == signed_integer || kind == unsigned_integer;
@@ -126,6 +128,13 @@ std::optional<Difference> first_difference(const Outline& left, const Outline& r
     done += step;
   }
   return mildest;
+}
+
+bool plainly_agree(const Typemap& left, const Typemap& right) {
+  if (left.uniform != nullptr && right.uniform != nullptr)
+    return compare(*left.uniform, *right.uniform) != Likeness::different;
+  // Two rows are the same if their periods can swap places.
+  return left.signature.followed_by(right.signature) == right.signature.followed_by(left.signature);
 }
 
 }  // namespace mpisan

@@ -40,4 +40,7 @@ struct Difference {
 // is no other.
 std::optional<Difference> first_difference(const Outline& left, const Outline& right, Offset bytes);
 
+// Without their outlines: true only if rows of the two differ in signedness at most.
+bool plainly_agree(const Typemap& left, const Typemap& right);
+
 }  // namespace mpisan

@@ -13,23 +13,6 @@
 namespace mpisan {
 namespace {
 
-constexpr Offset chunk_size = 4096;
-
-// Gives each chunk of a region with its offset in packing order, until `visit` returns false.
-void for_each_chunk(const Region& region, FunctionRef<bool(Range, Offset)> visit) {
-  Offset packed = 0;
-  for_each_run(region, Grain::bytes, [&](const Run& run) {
-    for (Count index = 0; index < run.repeats; ++index) {
-      for (Range rest = run.piece(index); !rest.empty(); rest.begin += chunk_size) {
-        const Range chunk{rest.begin, std::min(rest.end, rest.begin + chunk_size)};
-        if (!visit(chunk, packed)) return false;
-        packed += chunk.size();
-      }
-    }
-    return true;
-  });
-}
-
 void add_byte(std::vector<UndefinedPart>& parts, Offset offset, std::uint8_t bits) {
   constexpr std::int32_t longest_part = 1 << 30;
   UndefinedPart* last = parts.empty() ? nullptr : &parts.back();

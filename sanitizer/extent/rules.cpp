@@ -120,7 +120,7 @@ bool is_left_out(const Typemap& type, const Block& block) {
 }
 
 // Sees through constructors that make one copy of their old type, in place.
-const Typemap& unwrapped(const Typemap* type) {
+const Typemap& sole_copy_of(const Typemap* type) {
   while (type->recipe.old_type != nullptr && type->recipe.combiner != Combiner::resized &&
          type->recipe.axes.empty() && type->blocks.size() == 1 && type->repeats == 1 &&
          type->blocks.front().length == 1 && type->blocks.front().displacement == 0)
@@ -131,9 +131,9 @@ const Typemap& unwrapped(const Typemap* type) {
 // As MPICH tells types apart: MPI_DOUBLE and MPI_REAL8 are one.
 bool has_several_types(const Typemap& type) {
   if (type.children.size() < 2) return false;
-  const Typemap& first = unwrapped(type.children.front().get());
+  const Typemap& first = sole_copy_of(type.children.front().get());
   return std::any_of(type.children.begin(), type.children.end(), [&](const TypemapPtr& child) {
-    const Typemap& other = unwrapped(child.get());
+    const Typemap& other = sole_copy_of(child.get());
     if (first.depth > 0 || other.depth > 0) return &first != &other;
     return first.size != other.size ||
            first.review.mpich.alignment != other.review.mpich.alignment ||

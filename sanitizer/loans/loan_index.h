@@ -15,9 +15,7 @@ namespace mpisan {
 class LoanIndex {
  public:
   void add(Loan& loan) {
-    hull_ = hull_.empty()
-                ? loan.span
-                : Range{std::min(hull_.begin, loan.span.begin), std::max(hull_.end, loan.span.end)};
+    hull_ = hull_.empty() ? loan.span : hull_.hull(loan.span);
     loan.unsorted_at = static_cast<std::int32_t>(unsorted_.size());
     unsorted_.push_back(&loan);
   }

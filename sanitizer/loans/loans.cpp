@@ -100,6 +100,7 @@ std::uint64_t checksum_now(const Loan& loan) {
 
 [[gnu::noinline]] void check_among_loans(Transfer& transfer, const Caller& caller) {
   std::optional<OverlapWithLoan> found;
+  bool is_gone = false;
   {
     // Past this many loans whose spans interleave with the transfer's, we say nothing.
     Count budget = 256;
@@ -107,6 +108,7 @@ std::uint64_t checksum_now(const Loan& loan) {
       if (const auto byte = shared_byte(loan.terms.region, transfer.region)) {
         loan.was_violated = true;
         found = {loan.terms, *byte};
+        is_gone = has_left_frame(loan, caller.frame);
       }
       return found || --budget <= 0;
     };
@@ -119,9 +121,9 @@ std::uint64_t checksum_now(const Loan& loan) {
   transfer.is_contested = found.has_value();
   if (!found) [[likely]]
     return;
-  const auto gone = withdraw_gone(transfer.placement.span, [&](const Loan& loan) {
-    return has_left_frame(loan, caller.frame);
-  });
+  // Not for each overlap: a loop may pile a million loans on the same bytes.
+  const auto has_left = [&](const Loan& loan) { return has_left_frame(loan, caller.frame); };
+  const auto gone = is_gone ? withdraw_gone(transfer.placement.span, has_left) : std::nullopt;
   if (gone) {
     report_out_of_scope(*gone, caller.frame.site);
   } else if (!was_reported(Kind::buffer_overlap, caller.frame.site)) {

@@ -2,6 +2,7 @@
 
 #include "sanitizer/debuginfo/symbolizer.h"
 #include "sanitizer/loans/describe.h"
+#include "sanitizer/process/imports.h"
 #include "sanitizer/process/peek.h"
 #include "sanitizer/report/reporter.h"
 #include "sanitizer/stack/stack.h"
@@ -16,8 +17,8 @@ bool is_on_own_stack(Address variable, const Frame& frame) {
   return stack.contains(variable) && stack.contains(frame.stack_pointer);
 }
 
-// A fibre's stack may be carved from the thread's, above frames that are still live. The thread's
-// own chain of calls starts in the C library; a fibre's starts in a context-switching routine.
+// For fibres that program_has_fibres() cannot see. The thread's own chain of calls starts in the C
+// library; a fibre's starts in a context-switching routine.
 bool may_be_on_fibre(const Frame& frame) {
   const std::vector<Site> chain = backtrace(frame);
   return chain.size() < 2 || !std::any_of(chain.end() - 2, chain.end(), [](Site site) {
@@ -41,9 +42,9 @@ OwningFrame owning_frame(Address variable, const Frame& frame) {
 bool has_left_frame(const Loan& loan, const Frame& frame) {
   const Address variable = loan.span.begin;
   if (loan.frame.top == 0 || !is_on_own_stack(variable, frame)) return false;
-  if (variable < frame.stack_pointer) return !may_be_on_fibre(frame);
+  if (variable < frame.stack_pointer) return !program_has_fibres() && !may_be_on_fibre(frame);
   const OwningFrame now = owning_frame(variable, frame);
-  return now.top != 0 && now != loan.frame;
+  return now.top != 0 && now != loan.frame && !program_has_fibres();
 }
 
 bool has_left_block(const Loan& loan) {

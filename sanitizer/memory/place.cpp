@@ -3,6 +3,7 @@
 #include "sanitizer/heap/freed_blocks.h"
 #include "sanitizer/heap/heap_index.h"
 #include "sanitizer/memory/address_space.h"
+#include "sanitizer/process/imports.h"
 #include "sanitizer/process/peek.h"
 
 namespace mpisan {
@@ -34,7 +35,8 @@ bool is_own_stack(const Mapping& mapping) { return mapping.bytes.contains(thread
   const auto freed = heap::find_freed(address);
   if (freed && is_still_free(*freed, address)) return std::nullopt;
   const auto mapping = find_mapping(address);
-  if (!mapping || (may_be_dead_frame && is_own_stack(*mapping))) return std::nullopt;
+  if (!mapping) return std::nullopt;
+  if (may_be_dead_frame && is_own_stack(*mapping) && !program_has_fibres()) return std::nullopt;
   if (mapping->storage != Storage::global && heap::find_just_before(address)) return std::nullopt;
   return place_in(*mapping);
 }

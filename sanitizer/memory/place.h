@@ -13,10 +13,6 @@ struct Place {
   Storage storage = Storage::mapped;
   bool is_writable = true;
   bool may_be_device = false;
-
-  std::optional<Range> heap_block() const {
-    return storage == Storage::heap ? std::optional(bytes) : std::nullopt;
-  }
 };
 
 // A byte that the program may not touch, and why.

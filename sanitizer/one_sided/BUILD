@@ -20,6 +20,7 @@ mpisan_library(
         "//sanitizer/base",
         "//sanitizer/buffer",
         "//sanitizer/declared",
+        "//sanitizer/exchange",
         "//sanitizer/heap",
         "//sanitizer/loans",
         "//sanitizer/process",

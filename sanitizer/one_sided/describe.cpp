@@ -6,8 +6,6 @@
 
 #include "sanitizer/base/text.h"
 #include "sanitizer/debuginfo/notation.h"
-#include "sanitizer/declared/compare.h"
-#include "sanitizer/typemap/prefix.h"
 
 namespace mpisan {
 namespace {
@@ -57,35 +55,6 @@ Note aim_note(const Aim& aim) {
   Note note = datatype_note({0, aim.count, aim.type});
   note.label = "target";
   return note;
-}
-
-Note side_note(const Side& side) {
-  Note note = datatype_note(side.region);
-  note.label = side.name;
-  return note;
-}
-
-// The first element at which two rows of copies differ in name, below `elements`.
-Count first_difference(const Typemap& first, const Typemap& second, Count elements) {
-  Count equal = 0;
-  while (elements - equal > 1) {
-    const Count middle = equal + (elements - equal) / 2;
-    const bool agree = prefix_signature(first, middle) == prefix_signature(second, middle);
-    (agree ? equal : elements) = middle;
-  }
-  return equal;
-}
-
-// By representation: a complex number may travel as two reals, and anything as bytes.
-bool are_interchangeable(const Primitive& first, const Primitive& second) {
-  const auto part_of = [](const Primitive& primitive) -> std::pair<Representation, Offset> {
-    if (primitive.representation == Representation::complex)
-      return {Representation::floating, primitive.size / 2};
-    if (primitive.representation == Representation::unsigned_integer)
-      return {Representation::signed_integer, primitive.size};
-    return {primitive.representation, primitive.size};
-  };
-  return stands_for_bytes(first) || stands_for_bytes(second) || part_of(first) == part_of(second);
 }
 
 // The target's bytes, by their offsets in its window. Empty if those overflow 64 bits.
@@ -192,37 +161,6 @@ Finding describe_repeat(const char* function, const Aim& aim, Offset byte) {
           {aim_note(aim),
            {"cause", "the target datatype's blocks overlap, which only a get may do"},
            {"fix", "make a call for each of the blocks that overlap, and accumulate"}}};
-}
-
-std::optional<Finding> find_signature_mismatch(const char* function, const Side& source,
-                                               const Side& destination) {
-  const Region& from = source.region;
-  const Region& to = destination.region;
-  const auto mismatch = [&](const std::string& cause) {
-    return Finding{
-        Kind::signature_mismatch,
-        Severity::error,
-        fmt::format("{}'s {} data does not match its {} datatype", function, source.name,
-                    destination.name),
-        {side_note(source),
-         side_note(destination),
-         {"cause", cause},
-         {"fix", "give both ends counts and datatypes that describe the same elements"}}};
-  };
-  const Count elements = std::min(from.count * from.type->elements, to.count * to.type->elements);
-  if (elements > 0 &&
-      prefix_signature(*from.type, elements) != prefix_signature(*to.type, elements)) {
-    const Count index = first_difference(*from.type, *to.type, elements);
-    const Primitive& given = primitive_at(*from.type, index);
-    const Primitive& taken = primitive_at(*to.type, index);
-    if (!are_interchangeable(given, taken)) {
-      return mismatch(fmt::format("element {} is {} in the {}, but {} in the {}", index + 1,
-                                  given.name, source.name, taken.name, destination.name));
-    }
-  }
-  if (from.size() <= to.size()) return std::nullopt;
-  return mismatch(fmt::format("the {} has {}, but the {} has room for only {}", source.name,
-                              bytes_text(from.size()), destination.name, to.size()));
 }
 
 }  // namespace mpisan

@@ -40,14 +40,4 @@ Finding describe_unattached(const char* function, const Aim& aim, Address first_
 // The target datatype of an update holds `byte` twice.
 Finding describe_repeat(const char* function, const Aim& aim, Offset byte);
 
-// One end of an operation's data.
-struct Side {
-  const char* name;  // "origin", "target" or "result".
-  Region region;
-};
-
-// Empty if what `source` holds fits `destination`, as a message must fit its receive.
-std::optional<Finding> find_signature_mismatch(const char* function, const Side& source,
-                                               const Side& destination);
-
 }  // namespace mpisan

@@ -1,7 +1,8 @@
 #include "sanitizer/process/imports.h"
 
+#include <gelf.h>
+
 #include "sanitizer/process/loaded_files.h"
-#include "sanitizer/process/module.h"
 
 namespace mpisan {
 namespace {
@@ -20,7 +21,34 @@ std::string_view dynamic_strings(const LoadedFile& file) {
   return strings == nullptr ? std::string_view{} : std::string_view{strings, size};
 }
 
+bool relocates(Elf* elf, Elf_Scn* section, std::string_view name) {
+  GElf_Shdr header;
+  GElf_Shdr table;
+  if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_RELA) return false;
+  Elf_Scn* symbols = elf_getscn(elf, header.sh_link);
+  if (gelf_getshdr(symbols, &table) == nullptr) return false;
+  GElf_Rela entry;
+  for (int index = 0; gelf_getrela(elf_getdata(section, nullptr), index, &entry) != nullptr;
+       ++index) {
+    GElf_Sym symbol;
+    const auto number = static_cast<int>(GELF_R_SYM(entry.r_info));
+    if (gelf_getsym(elf_getdata(symbols, nullptr), number, &symbol) == nullptr) continue;
+    const char* found = elf_strptr(elf, table.sh_link, symbol.st_name);
+    if (found != nullptr && found == name) return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+bool has_relocation_for(const Module& module, std::string_view symbol) {
+  Elf* elf = map_elf(module);
+  bool has_it = elf == nullptr;
+  for (Elf_Scn* section = nullptr; !has_it && (section = elf_nextscn(elf, section)) != nullptr;)
+    has_it = relocates(elf, section, symbol);
+  elf_end(elf);
+  return has_it;
+}
 
 bool program_uses_symbol(FunctionRef<bool(std::string_view)> matches) {
   const auto has_match = [&](const LoadedFile& file) {
@@ -33,6 +61,12 @@ bool program_uses_symbol(FunctionRef<bool(std::string_view)> matches) {
     return false;
   };
   return find_loaded_file(has_match).has_value();
+}
+
+bool program_has_fibres() {
+  static const bool has_fibres = program_uses_symbol(
+      [](std::string_view name) { return name == "makecontext" || name == "make_fcontext"; });
+  return has_fibres;
 }
 
 }  // namespace mpisan

@@ -13,6 +13,7 @@
 
 #include "sanitizer/base/immortal.h"
 #include "sanitizer/base/lock.h"
+#include "sanitizer/base/text.h"
 #include "sanitizer/process/loaded_files.h"
 
 namespace mpisan {
@@ -27,9 +28,9 @@ constexpr std::array mpi_libraries{
     "fmpich",   "mpifort*",  "mpisan*", "open-pal",  "open-rte",    "mca_*",     "pmix",
     "mpiwrap*", "boost_mpi", "ucp",     "ucs",       "uct",         "ucm",       "fabric"};
 constexpr std::array system_libraries{
-    "c",    "m",     "dl",        "pthread",   "rt",         "gcc_s",      "stdc++",
-    "c++",  "gomp",  "omp",       "iomp5",     "gfortran",   "quadmath",   "ifcore*",
-    "asan", "ubsan", "clang_rt*", "ld-linux*", "vgpreload*", "linux-vdso", "flang_rt*"};
+    "c",         "m",         "dl",         "pthread",    "rt",        "gcc_s",   "stdc++", "c++",
+    "gomp",      "omp",       "iomp5",      "gfortran",   "quadmath",  "ifcore*", "asan",   "ubsan",
+    "clang_rt*", "ld-linux*", "vgpreload*", "linux-vdso", "flang_rt*", "crypto"};
 
 bool is_one_of(std::string_view name, std::span<const char* const> patterns) {
   return std::any_of(patterns.begin(), patterns.end(), [&](std::string_view pattern) {
@@ -99,7 +100,7 @@ bool Module::contains(Range bytes) const {
 
 Module::Owner owner_of_library(std::string_view path) {
   if (path.find("mpi4py/MPI.") != std::string_view::npos) return Module::Owner::mpi;
-  std::string_view name = path.substr(path.rfind('/') + 1);
+  std::string_view name = base_name(path);
   name = name.substr(0, name.find('.'));
   if (name.starts_with("lib")) name.remove_prefix(3);
   if (is_one_of(name, mpi_libraries)) return Module::Owner::mpi;

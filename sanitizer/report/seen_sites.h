@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 
+#include "sanitizer/base/fingerprint.h"
 #include "sanitizer/base/site.h"
 #include "sanitizer/kinds/kinds.h"
 
@@ -38,7 +39,7 @@ class SeenSites {
   }
 
   std::size_t slot_of(std::uint64_t key) const {
-    for (std::size_t slot = key * 0x9E3779B97F4A7C15 >> 40;; ++slot) {
+    for (std::size_t slot = spread(key, 24);; ++slot) {
       const std::uint64_t held = slots_[slot % slots_.size()].load();
       if (held == 0 || (held & ~outcome_mask) == key) return slot % slots_.size();
     }

@@ -25,6 +25,7 @@ mpisan_library(
         "asan_shadow.cpp",
         "memcheck_definedness.cpp",
         "memcheck_definedness.h",
+        "memcheck_label.h",
         "memcheck_shadow.cpp",
         "memcheck_watches.cpp",
         "memcheck_watches.h",

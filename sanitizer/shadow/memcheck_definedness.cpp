@@ -12,7 +12,6 @@ namespace mpisan::memcheck {
 namespace {
 
 constexpr Word all_bits = ~Word{0};
-constexpr Offset chunk_size = 4096;
 
 Word undefined_bits(Word value) {
   Word bits = 0;
@@ -45,15 +44,6 @@ bool is_all_defined(const Region& region) {
     return true;
   });
   return undefined_bits(fold) == 0;
-}
-
-template <class Visitor>
-void for_each_chunk(const Region& region, const Visitor& visit) {
-  for_each_piece(region, [&](Range piece) {
-    for (Address begin = piece.begin; begin < piece.end; begin += chunk_size) {
-      visit(Range{begin, std::min(begin + chunk_size, piece.end)});
-    }
-  });
 }
 
 }  // namespace
@@ -95,11 +85,12 @@ SavedValidity::State SavedValidity::state_of(const Region& region) {
 
 SavedValidity::SavedValidity(const Region& region) : whole_(state_of(region)) {
   if (whole_ != State::mixed) return;
-  for_each_chunk(region, [&](Range chunk) {
+  for_each_chunk(region, [&](Range chunk, Offset /*packed*/) {
     chunks_.push_back(state_of(region_of(chunk)));
-    if (chunks_.back() != State::mixed) return;
+    if (chunks_.back() != State::mixed) return true;
     bits_.resize(bits_.size() + chunk.size());
     (void)VALGRIND_GET_VBITS(chunk.begin, &*(bits_.end() - chunk.size()), chunk.size());
+    return true;
   });
 }
 
@@ -120,7 +111,10 @@ void SavedValidity::restore(const Region& region) const {
     return;
   }
   auto state = chunks_.begin();
-  for_each_chunk(region, [&](Range chunk) { restore_to(*state++, chunk); });
+  for_each_chunk(region, [&](Range chunk, Offset /*packed*/) {
+    restore_to(*state++, chunk);
+    return true;
+  });
 }
 
 }  // namespace mpisan::memcheck

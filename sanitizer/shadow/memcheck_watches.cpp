@@ -3,9 +3,9 @@
 #include <valgrind/memcheck.h>
 
 #include <algorithm>
-#include <string>
+#include <optional>
 
-#include "sanitizer/shadow/memcheck_log.h"
+#include "sanitizer/shadow/memcheck_label.h"
 
 namespace mpisan::memcheck {
 namespace {
@@ -41,7 +41,7 @@ std::vector<Range> defined_runs(Range bytes, Range object) {
 struct Watches::Watch final : TagRecord {
   Range bytes;
   std::vector<Range> runs;
-  unsigned long description = 0;
+  std::optional<Label> label;
   Watch* next = nullptr;
 };
 
@@ -52,9 +52,7 @@ std::unique_ptr<TagRecord> Watches::add(Range bytes, Range object) {
   watch->runs = defined_runs(bytes, object);
   if (watch->runs.empty()) return nullptr;
   // An unaligned access may start a little before the bytes.
-  const std::string text = std::string(memcheck_log::block_mark) + "one-sided epoch";
-  watch->description =
-      VALGRIND_CREATE_BLOCK(bytes.begin - widest_load, bytes.size() + widest_load, text.c_str());
+  watch->label.emplace(Range{bytes.begin - widest_load, bytes.end}, "one-sided epoch");
   const Guard guard(lock_);
   watch->next = std::exchange(first_, watch.get());
   for (const Range run : watch->runs) (void)VALGRIND_MAKE_MEM_NOACCESS(run.begin, run.size());
@@ -62,9 +60,9 @@ std::unique_ptr<TagRecord> Watches::add(Range bytes, Range object) {
 }
 
 void Watches::remove(TagRecord& record) {
-  const auto& watch = static_cast<Watch&>(record);
+  auto& watch = static_cast<Watch&>(record);
   for (const Range run : watch.runs) (void)VALGRIND_MAKE_MEM_DEFINED(run.begin, run.size());
-  (void)VALGRIND_DISCARD(watch.description);
+  watch.label.reset();
   const Guard guard(lock_);
   Watch** link = &first_;
   while (*link != &watch) link = &(*link)->next;

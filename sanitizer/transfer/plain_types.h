@@ -5,14 +5,14 @@
 // Typemaps for memory that no datatype describes.
 namespace mpisan {
 
-[[gnu::cold, gnu::noinline]] inline const Typemap* make_permanent(const Primitive& primitive) {
+[[gnu::cold, gnu::noinline]] inline const Typemap* make_plain(const Primitive& primitive) {
   const NewTypemap type = make_primitive(primitive);
-  type->self = type;
+  make_permanent(type);
   return type.get();
 }
 
 inline const Typemap& plain_byte() {
-  static const Typemap* const type = make_permanent({"MPI_BYTE"});
+  static const Typemap* const type = make_plain({"MPI_BYTE"});
   return *type;
 }
 
@@ -22,8 +22,8 @@ inline Region region_of(Range bytes) { return {bytes.begin, bytes.size(), &plain
 template <class Integer>
 const Typemap& plain_integer() {
   static const Typemap* const type =
-      make_permanent({sizeof(Integer) == sizeof(int) ? "int" : "MPI_Aint or MPI_Count",
-                      Representation::signed_integer, sizeof(Integer), alignof(Integer)});
+      make_plain({sizeof(Integer) == sizeof(int) ? "int" : "MPI_Aint or MPI_Count",
+                  Representation::signed_integer, sizeof(Integer), alignof(Integer)});
   return *type;
 }
 

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <cstdlib>
+#include <tuple>
 
+#include "sanitizer/base/fingerprint.h"
 #include "sanitizer/typemap/intersect.h"
 
 namespace mpisan {
@@ -50,8 +52,8 @@ class AnswerCache {
   static constexpr int index_bits = 12;
 
   Entry& entry_for(const Question& question) {
-    std::uint64_t hash = 0;
-    for (const std::uint64_t word : question) hash = (hash + word) * 0x9e37'79b9'7f4a'7c15;
+    const std::uint64_t hash =
+        std::apply([](auto... words) { return fingerprint(words...); }, question);
     return entries_[hash >> (64 - index_bits)];
   }
 

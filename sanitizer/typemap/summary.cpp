@@ -47,7 +47,7 @@ struct Summary {
     }
     dense &= next.dense && next.span.begin == span.end;
     disjoint &= next.disjoint;
-    span = {std::min(span.begin, next.span.begin), std::max(span.end, next.span.end)};
+    span = span.hull(next.span);
     if (uniform != next.uniform &&
         (uniform == nullptr || next.uniform == nullptr || uniform->name != next.uniform->name))
       uniform = nullptr;
@@ -112,14 +112,8 @@ void sign(Typemap& type) {
     type.signature = child.signature.repeated(type.elements / child.elements);
     return;
   }
-  Count elements = 0;
-  for (std::size_t index = 0; index < type.blocks.size(); ++index) {
-    if (index > 0 && index % Milestone::spacing == 0)
-      type.milestones.push_back({elements, type.signature});
-    const Block& block = type.blocks[index];
-    elements += block.length * block.child->elements;
+  for (const Block& block : type.blocks)
     type.signature = type.signature.followed_by(block.child->signature.repeated(block.length));
-  }
 }
 
 }  // namespace

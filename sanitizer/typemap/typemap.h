@@ -62,14 +62,6 @@ struct Alignment {
   bool survives(Offset stride) const { return (stride & (modulus - 1)) == 0; }
 };
 
-// What a long struct holds before each `spacing`-th block.
-struct Milestone {
-  static constexpr std::size_t spacing = 32;
-
-  Count elements = 0;
-  Signature signature;
-};
-
 // What repeated_byte() has learnt about a typemap.
 struct RepeatMemo {
   Lock lock;
@@ -131,7 +123,6 @@ struct Typemap : std::enable_shared_from_this<Typemap> {
   bool surely_disjoint = true;      // Nor do any spans within those, so no byte is held twice.
   Offset widest_block = 0;
   std::vector<std::uint32_t> by_address;  // The listed blocks with data, by their spans' begins.
-  std::vector<Milestone> milestones;
   ExtentReview review;
   mutable RepeatMemo repeat_memo;
 
@@ -163,6 +154,8 @@ struct Typemap : std::enable_shared_from_this<Typemap> {
   // Whether `count` copies are a single ascending run of bytes.
   bool is_contiguous(Count count) const { return dense && (count <= 1 || bounds.extent == size); }
 };
+
+inline void make_permanent(const std::shared_ptr<Typemap>& type) { type->self = type; }
 
 // Keeps a typemap, or null, alive. That takes no atomic operation for a basic datatype.
 inline TypemapPtr hold(const Typemap* type) {

@@ -32,6 +32,23 @@ void for_each_piece(const Region& region, const Visitor& visit) {
   });
 }
 
+// The same in chunks that fit a buffer on the stack, each with its offset in packing order.
+inline constexpr Offset chunk_size = 4096;
+template <class Visitor>
+void for_each_chunk(const Region& region, const Visitor& visit) {
+  Offset packed = 0;
+  for_each_run(region, Grain::bytes, [&](const Run& run) {
+    for (Count index = 0; index < run.repeats; ++index) {
+      for (Range rest = run.piece(index); !rest.empty(); rest.begin += chunk_size) {
+        const Range chunk{rest.begin, std::min(rest.end, rest.begin + chunk_size)};
+        if (!visit(chunk, packed)) return false;
+        packed += chunk.size();
+      }
+    }
+    return true;
+  });
+}
+
 // One basic element of a region.
 struct Element {
   Range bytes;

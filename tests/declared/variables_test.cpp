@@ -16,6 +16,7 @@
 #include "sanitizer/debuginfo/symbolizer.h"
 #include "sanitizer/debuginfo/variable_search.h"
 #include "sanitizer/declared/declared_check.h"
+#include "sanitizer/declared/screen.h"
 #include "sanitizer/stack/stack.h"
 #include "sanitizer/typemap/build.h"
 

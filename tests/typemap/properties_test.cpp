@@ -4,7 +4,6 @@
 #include <boost/test/unit_test.hpp>
 
 #include "sanitizer/typemap/overlap.h"
-#include "sanitizer/typemap/prefix.h"
 #include "sanitizer/typemap/text.h"
 #include "tests/typemap/samples.h"
 
@@ -133,16 +132,10 @@ BOOST_AUTO_TEST_CASE(repeated_bytes_are_found_and_real) {
 }
 
 BOOST_AUTO_TEST_CASE(signatures_hash_the_sequence_of_types) {
-  for_each_sample([](const Sample& sample, Dice& dice) {
+  for_each_sample([](const Sample& sample, Dice&) {
     Signature so_far;
-    for (Count index = 0; index < std::ssize(sample.elements); ++index) {
-      const Primitive& type = *sample.elements[index].type;
-      if (dice.one_in(8)) {
-        BOOST_TEST((prefix_signature(*sample.type, index) == so_far));
-        BOOST_TEST(&primitive_at(*sample.type, index) == &type);
-      }
-      so_far = so_far.followed_by(Signature::of(type.name));
-    }
+    for (const auto& element : sample.elements)
+      so_far = so_far.followed_by(Signature::of(element.type->name));
     BOOST_TEST((sample.type->signature.repeated(sample.region.count) == so_far));
   });
 }

@@ -7,7 +7,6 @@
 #include <limits>
 
 #include "sanitizer/typemap/overlap.h"
-#include "sanitizer/typemap/prefix.h"
 #include "sanitizer/typemap/text.h"
 #include "tests/typemap/samples.h"
 
@@ -115,7 +114,6 @@ BOOST_AUTO_TEST_CASE(nesting_works_up_to_its_limit) {
   const Region region{0, 1, type.get()};
   BOOST_TEST(walked_bytes(region).size() == 4 + nesting_limit);
   BOOST_TEST(first_element_touching(region, {8, 9}).value().ordinal == 1);
-  BOOST_TEST(primitive_at(*type, 0).name == "MPI_INT");
   BOOST_TEST(to_text(*type).size() < 400);
   BOOST_TEST(!make_dup(type, {}));
 }
@@ -130,7 +128,6 @@ BOOST_AUTO_TEST_CASE(shared_subtrees_are_not_expanded) {
   const Region region{0, 1, type.get()};
   BOOST_TEST(type->elements == Count{4} << levels);
   BOOST_TEST(first_element_touching(region, {24, 25}).value().ordinal == type->elements - 1);
-  BOOST_TEST(primitive_at(*type, type->elements - 1).name == "MPI_INT");
   BOOST_TEST(!repeated_byte(region));
   BOOST_TEST(!shared_byte(region, {28, 1, integer().get()}));
   BOOST_TEST(to_text(*type).size() < 400);

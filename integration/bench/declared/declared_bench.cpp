@@ -9,7 +9,7 @@
 #include "cli/process.h"
 #include "sanitizer/base/files.h"
 #include "sanitizer/debuginfo/variable_search.h"
-#include "sanitizer/declared/declared_check.h"
+#include "sanitizer/declared/screen.h"
 #include "sanitizer/typemap/build.h"
 
 namespace mpisan {

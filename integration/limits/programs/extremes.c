@@ -120,6 +120,22 @@ static long loop(void) {
   return sum;
 }
 
+// Many receives are pending at once, and all into the first element if wrong.
+static long piled(void) {
+  enum { PENDING = 200000 };
+  int* received = calloc(PENDING, sizeof(int));
+  MPI_Request* requests = malloc(PENDING * sizeof(MPI_Request));
+  const int sent = 7;
+  for (int i = 0; i < PENDING; ++i)
+    MPI_Irecv(&received[wrong ? 0 : i], 1, MPI_INT, rank, 0, MPI_COMM_WORLD, &requests[i]);
+  for (int i = 0; i < PENDING; ++i) MPI_Send(&sent, 1, MPI_INT, rank, 0, MPI_COMM_WORLD);
+  MPI_Waitall(PENDING, requests, MPI_STATUSES_IGNORE);
+  const long first = *received;
+  free(requests);
+  free(received);
+  return first;
+}
+
 // Rank 1 has a bug and is then killed, while rank 0 waits for it.
 static long killed(void) {
   MPI_Datatype pair;
@@ -142,6 +158,7 @@ int main(int argc, char** argv) {
   if (strcmp(argv[1], "overflowing") == 0) result = overflowing();
   if (strcmp(argv[1], "many") == 0) result = many_datatypes();
   if (strcmp(argv[1], "loop") == 0) result = loop();
+  if (strcmp(argv[1], "piled") == 0) result = piled();
   if (strcmp(argv[1], "killed") == 0) result = killed();
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
