@@ -92,7 +92,8 @@ BOOST_AUTO_TEST_CASE(repeated_work_takes_no_more_memory) {
     // MPICH itself may lose 64 bytes with a datatype.
     const int allowed = mpi == "mpich" ? 96 : 32;
     for (const std::string_view line : split(trimmed(outcome.output), '\n'))
-      BOOST_TEST(std::stoi(std::string(line.substr(line.find(' ')))) < allowed, mpi << ": " << line);
+      BOOST_TEST(std::stoi(std::string(line.substr(line.find(' ')))) < allowed,
+                 mpi << ": " << line);
   }
 }
 

@@ -91,7 +91,7 @@ struct Duplicate {
     operation.context = call.is_refused() ? nullptr : peers::context_of(state);
     peers::ContextPtr offspring;
     if (operation.context != nullptr) {
-      operation.collective = {peers::Synchrony::all};
+      operation.collective = {.synchrony = peers::Synchrony::all, .is_duplication = true};
       offspring = operation.context->duplicate(operation.context->name_offspring());
       offspring->read_hints(info);
     }

@@ -53,8 +53,8 @@ constexpr auto no_buffers = [] { return Definedness::untracked; };
 }  // namespace
 
 void await(const Call& call, Agreement& agreement) {
-  // The libraries return from these at once, so a cycle through one would be of our making.
-  if (agreement.is_empty) {
+  // The libraries return from an empty one at once, so a cycle through it would be of our making.
+  if (agreement.is_empty || !agreement.may_poll()) {
     const Exclusive exclusive;
     return stop_waiting(agreement);
   }

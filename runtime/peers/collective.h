@@ -56,6 +56,7 @@ struct Collective {
   Side receives{};
   // The blocks may differ from pair to pair. Otherwise all have one signature.
   bool is_uneven = false;
+  bool is_duplication = false;  // It is MPI_Comm_idup.
 };
 
 inline bool is_unknown(const Region& block) { return block.count != 0 && block.type == nullptr; }

@@ -18,6 +18,7 @@ struct PyObject;
 [[gnu::weak]] PyObject* PyFrame_GetBack(PyObject* frame);
 [[gnu::weak]] PyObject* PyFrame_GetCode(PyObject* frame);
 [[gnu::weak]] int PyFrame_GetLineNumber(PyObject* frame);
+[[gnu::weak]] int PyFrame_GetLasti(PyObject* frame);  // From 3.11 on.
 [[gnu::weak]] PyObject* PyObject_GetAttrString(PyObject* object, const char* name);
 [[gnu::weak]] PyObject* PyDict_GetItemString(PyObject* dictionary, const char* key);
 [[gnu::weak]] const char* PyUnicode_AsUTF8(PyObject* text);
@@ -83,8 +84,9 @@ Site site_for(PythonLine line) {
 }
 
 // Empty for a line of the import machinery or of mpi4py.
-Site learn_site(PyObject* frame, PyObject* code, int number) {
-  PythonLine line{text_attribute(code, "co_filename"), text_attribute(code, "co_name"), number};
+Site learn_site(PyObject* frame, PyObject* code) {
+  PythonLine line{text_attribute(code, "co_filename"), text_attribute(code, "co_name"),
+                  PyFrame_GetLineNumber(frame)};
   const bool is_users = !line.file.starts_with("<frozen ") && !is_in_mpi4py(frame, line);
   return is_users ? site_for(std::move(line)) : Site{};
 }
@@ -96,10 +98,12 @@ Site site_of(PyObject* frame) {
   static constinit GrowOnlyMap<Site> remembered;
   static constinit std::atomic<int> count{0};
   PyObject* code = PyFrame_GetCode(frame);
-  const int number = PyFrame_GetLineNumber(frame);
-  const std::uint64_t key = address_of(code) + number * 0xbf58476d1ce4e5b9;
+  // Finding the line takes time in proportion to the code before it.
+  const int place =
+      PyFrame_GetLasti != nullptr ? PyFrame_GetLasti(frame) : PyFrame_GetLineNumber(frame);
+  const std::uint64_t key = fingerprint(address_of(code), place);
   const Site* known = remembered.find(key);
-  const Site site = known != nullptr ? *known : learn_site(frame, code, number);
+  const Site site = known != nullptr ? *known : learn_site(frame, code);
   if (known == nullptr && count < most_remembered) {
     ++count;
     remembered.find_or_add(key, [&] { return site; });
