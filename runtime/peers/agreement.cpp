@@ -54,7 +54,7 @@ constexpr auto no_buffers = [] { return Definedness::untracked; };
 
 void await(const Call& call, Agreement& agreement) {
   // The libraries return from an empty one at once, so a cycle through it would be of our making.
-  if (agreement.is_empty || !agreement.may_poll()) {
+  if (agreement.is_empty || !channel::may_make_progress()) {
     const Exclusive exclusive;
     return stop_waiting(agreement);
   }

@@ -44,7 +44,7 @@ class Outbox {
 
   [[gnu::noinline]] void keep(MPI_Request request) {
     pending_.push_back({request, std::exchange(next_, {})});
-    if (pending_.size() >= next_sweep_) sweep();
+    if (pending_.size() >= next_sweep_ && may_make_progress()) sweep();
   }
 
   void sweep() {
@@ -145,6 +145,10 @@ void close() {
   }
   PMPI_Request_free(&state->inbox);
   is_open = false;
+}
+
+bool may_make_progress() {
+  return !is_open_mpi || open_duplications.load(std::memory_order_relaxed) == 0;
 }
 
 char* draft(std::size_t size) { return state->outbox.draft(size); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstring>
 #include <string_view>
 #include <vector>
@@ -76,6 +77,11 @@ void close();
 inline constinit bool is_open = false;
 // What to multiply a bounded wait by: more than 1 if some rank runs under Valgrind.
 inline constinit int slowness = 1;
+
+// Open MPI starts the collectives inside MPI_Comm_idup whenever it next makes progress. A test of
+// ours, where the program makes none, would put them out of order with its next one on some ranks.
+inline constinit std::atomic<int> open_duplications{0};
+bool may_make_progress();
 
 // A note's bytes, to be filled in and then sent by send_draft().
 char* draft(std::size_t size);

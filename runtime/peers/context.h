@@ -116,7 +116,6 @@ class Context : public std::enable_shared_from_this<Context> {
   boost::intrusive::list<Receive, boost::intrusive::constant_time_size<false>> posted;
   int held = 0;            // Of those, the finished ones.
   bool is_ordered = true;  // Whether messages are known to match in order.
-  int open_duplications = 0;
   OneThread sender;
   OneThread receiver;
 

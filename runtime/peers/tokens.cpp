@@ -228,7 +228,7 @@ Needs needs_of_rank(const Agreement& agreement, int index, int step) {
   agreement.operation = collective.operation;
   agreement.source = collective.source;
   agreement.is_duplication = collective.is_duplication;
-  if (agreement.is_duplication) ++context.open_duplications;
+  if (agreement.is_duplication) ++channel::open_duplications;
   agreement.schedule = {context.own_index(), context.size()};
   if (collective.is_uneven) {
     agreement.balance = balance_of(collective, context.own_index());
@@ -297,10 +297,10 @@ Needs needs_of(const Agreement& agreement) {
 [[gnu::flatten]] void leave(Agreement& agreement, bool has_received) {
   const Exclusive exclusive;
   const bool may_be_undefined = has_received && shadow().tracks_definedness();
-  if (agreement.is_duplication) --agreement.context->open_duplications;
+  if (agreement.is_duplication) --channel::open_duplications;
   const bool expects_notes =
       !agreement.is_reached() || (may_be_undefined && agreement.operation.empty());
-  if (expects_notes && agreement.may_poll()) channel::poll();
+  if (expects_notes && channel::may_make_progress()) channel::poll();
   if (may_be_undefined && agreement.blocks != nullptr)
     agreement.blocks->restore_undefined(agreement.origin);
   agreement.is_in_use = false;

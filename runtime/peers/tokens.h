@@ -3,7 +3,6 @@
 #include <boost/container/small_vector.hpp>
 #include <boost/intrusive/set_hook.hpp>
 
-#include "runtime/library/library.h"
 #include "runtime/peers/blocks.h"
 #include "runtime/peers/needs.h"
 #include "runtime/peers/schedule.h"
@@ -57,9 +56,6 @@ struct Agreement
   bool is_in_use = false;
 
   bool is_reached() const { return step > schedule.last_step(); }
-  // Open MPI starts the collectives inside MPI_Comm_idup whenever it next makes progress. A test of
-  // ours on some ranks only would put them out of order with the program's next one.
-  bool may_poll() const { return !is_open_mpi || context->open_duplications == 0; }
   Blocks& kept_blocks() {
     return *(blocks == nullptr ? blocks = std::make_unique<Blocks>() : blocks);
   }
