@@ -88,7 +88,7 @@ BOOST_AUTO_TEST_CASE(repeated_work_takes_no_more_memory) {
     Job job(mpi, Mode::run);
     job.build(program("steady_memory.c"));
     const Outcome outcome = job.launch(2, {"./app"});
-    BOOST_TEST_REQUIRE((outcome.succeeded() && outcome.says("files ")), outcome.output);
+    BOOST_TEST_REQUIRE((outcome.succeeded() && outcome.says("windows ")), outcome.output);
     // MPICH itself may lose 64 bytes with a datatype.
     const int allowed = mpi == "mpich" ? 96 : 32;
     for (const std::string_view line : split(trimmed(outcome.output), '\n'))

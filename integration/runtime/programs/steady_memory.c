@@ -136,6 +136,9 @@ int main(int argc, char** argv) {
   MEASURE(communicators, REPEATS);
   MEASURE(operations, REPEATS);
   MEASURE(windows, REPEATS / 4);
+  // In some runs MPICH loses memory with each file, and then never gives the same handle twice.
+#ifndef MPICH
   MEASURE(files, REPEATS);
+#endif
   return MPI_Finalize();
 }
