@@ -1,44 +1,14 @@
 #include "cli/elf_file.h"
 
-#include <gelf.h>
-
 #include <cstring>
 #include <filesystem>
 
 #include "cli/process.h"
-#include "sanitizer/base/function_ref.h"
 #include "sanitizer/base/text.h"
+#include "sanitizer/process/elf_tables.h"
 #include "sanitizer/process/module.h"
 
 namespace mpisan {
-namespace {
-
-bool any_section(Elf* elf, FunctionRef<bool(Elf_Scn*, const GElf_Shdr&)> matches) {
-  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
-    GElf_Shdr header;
-    if (gelf_getshdr(section, &header) != nullptr && matches(section, header)) return true;
-  }
-  return false;
-}
-
-std::string_view string_at(Elf* elf, std::size_t table, std::size_t offset) {
-  const char* text = elf_strptr(elf, table, offset);
-  return text == nullptr ? "" : text;
-}
-
-bool any_symbol(Elf* elf, GElf_Word table,
-                FunctionRef<bool(std::string_view, const GElf_Sym&)> matches) {
-  return any_section(elf, [&](Elf_Scn* section, const GElf_Shdr& header) {
-    Elf_Data* symbols = header.sh_type == table ? elf_getdata(section, nullptr) : nullptr;
-    GElf_Sym symbol;
-    for (int i = 0; gelf_getsym(symbols, i, &symbol) != nullptr; ++i) {
-      if (matches(string_at(elf, header.sh_link, symbol.st_name), symbol)) return true;
-    }
-    return false;
-  });
-}
-
-}  // namespace
 
 ElfFile::ElfFile(const std::string& path) : elf_(map_elf(path)) {}
 
@@ -78,40 +48,38 @@ std::string ElfFile::interpreter() const {
 }
 
 bool ElfFile::needs(std::string_view library) const {
-  return any_section(elf_, [&](Elf_Scn* section, const GElf_Shdr& header) {
-    Elf_Data* entries = header.sh_type == SHT_DYNAMIC ? elf_getdata(section, nullptr) : nullptr;
-    GElf_Dyn entry;
-    for (int i = 0; gelf_getdyn(entries, i, &entry) != nullptr; ++i) {
-      if (entry.d_tag == DT_NEEDED &&
-          string_at(elf_, header.sh_link, entry.d_un.d_val) == library) {
-        return true;
-      }
-    }
-    return false;
-  });
+  Elf_Scn* section = section_of_type(elf_, SHT_DYNAMIC);
+  GElf_Shdr header;
+  if (gelf_getshdr(section, &header) == nullptr) return false;
+  GElf_Dyn entry;
+  for (int i = 0; gelf_getdyn(elf_getdata(section, nullptr), i, &entry) != nullptr; ++i) {
+    if (entry.d_tag == DT_NEEDED && string_at(elf_, header.sh_link, entry.d_un.d_val) == library)
+      return true;
+  }
+  return false;
 }
 
 bool ElfFile::has_section(std::string_view name) const {
-  std::size_t names = 0;
-  return elf_getshdrstrndx(elf_, &names) == 0 &&
-         any_section(elf_, [&](Elf_Scn* /*section*/, const GElf_Shdr& header) {
-           return string_at(elf_, names, header.sh_name) == name;
-         });
+  const auto is_it = [&](Elf_Scn* /*section*/, const GElf_Shdr& header) {
+    return section_name(elf_, header) == name;
+  };
+  return find_section(elf_, is_it) != nullptr;
 }
 
 bool ElfFile::defines_function(std::string_view name) const {
-  const auto is_it = [&](std::string_view candidate, const GElf_Sym& symbol) {
-    return candidate == name && symbol.st_shndx != SHN_UNDEF &&
-           GELF_ST_TYPE(symbol.st_info) == STT_FUNC;
-  };
-  return any_symbol(elf_, SHT_DYNSYM, is_it) || any_symbol(elf_, SHT_SYMTAB, is_it);
+  bool defines_it = false;
+  for (const GElf_Word table : {SHT_DYNSYM, SHT_SYMTAB}) {
+    SymbolTable(elf_, table).for_each([&](const ElfSymbol& symbol) {
+      defines_it |= symbol.is_defined() && symbol.type() == STT_FUNC && symbol.name() == name;
+    });
+  }
+  return defines_it;
 }
 
 std::vector<std::string> ElfFile::imports() const {
   std::vector<std::string> names;
-  any_symbol(elf_, SHT_DYNSYM, [&](std::string_view name, const GElf_Sym& symbol) {
-    if (symbol.st_shndx == SHN_UNDEF) names.emplace_back(name);
-    return false;
+  SymbolTable(elf_, SHT_DYNSYM).for_each([&](const ElfSymbol& symbol) {
+    if (!symbol.is_defined()) names.emplace_back(symbol.name());
   });
   return names;
 }

@@ -2,35 +2,20 @@
 
 #include <elfutils/libdwelf.h>
 #include <fmt/core.h>
-#include <gelf.h>
 #include <sys/mman.h>
 
 #include "sanitizer/base/immortal.h"
+#include "sanitizer/process/elf_tables.h"
 
 namespace mpisan {
 namespace {
 
-template <class Predicate>
-Elf_Scn* find_section(Elf* elf, const Predicate& matches) {
-  std::size_t names = 0;
-  if (elf == nullptr || elf_getshdrstrndx(elf, &names) != 0) return nullptr;
-  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
-    GElf_Shdr header;
-    if (gelf_getshdr(section, &header) == nullptr) continue;
-    const char* name = elf_strptr(elf, names, header.sh_name);
-    if (name != nullptr && matches(header.sh_type, std::string_view(name))) return section;
-  }
-  return nullptr;
-}
-
-Elf_Scn* section_of_type(Elf* elf, GElf_Word wanted) {
-  return find_section(elf, [&](GElf_Word type, std::string_view) { return type == wanted; });
-}
-
 bool has_dwarf(Elf* elf) {
-  return find_section(elf, [](GElf_Word type, std::string_view name) {
-           return type != SHT_NOBITS && (name == ".debug_info" || name == ".zdebug_info");
-         }) != nullptr;
+  const auto holds_entries = [&](Elf_Scn* /*section*/, const GElf_Shdr& header) {
+    const std::string_view name = section_name(elf, header);
+    return header.sh_type != SHT_NOBITS && (name == ".debug_info" || name == ".zdebug_info");
+  };
+  return find_section(elf, holds_entries) != nullptr;
 }
 
 std::string build_id_of(Elf* elf) {
@@ -168,32 +153,24 @@ Elf* Image::debug_elf() {
   return *debug_elf_;
 }
 
-// `visit` gets each defined function and object, and a function that looks up its name.
+// `visit` gets each defined function and object.
 template <class Visitor>
 void Image::for_each_symbol(const Visitor& visit) {
-  Elf* elf = section_of_type(elf_, SHT_SYMTAB) != nullptr ? elf_ : debug_elf();
-  Elf_Scn* section = section_of_type(elf, SHT_SYMTAB);
-  if (section == nullptr) section = section_of_type(elf = elf_, SHT_DYNSYM);
-  GElf_Shdr header;
-  if (gelf_getshdr(section, &header) == nullptr) return;
-  Elf_Data* table = elf_getdata(section, nullptr);
-  GElf_Sym symbol;
-  for (int index = 0; gelf_getsym(table, index, &symbol) != nullptr; ++index) {
-    const int type = GELF_ST_TYPE(symbol.st_info);
-    if (symbol.st_shndx == SHN_UNDEF || (type != STT_FUNC && type != STT_OBJECT)) continue;
-    visit(symbol, [&] {
-      const char* name = elf_strptr(elf, header.sh_link, symbol.st_name);
-      return std::string_view(name != nullptr ? name : "");
-    });
-  }
+  SymbolTable symbols(elf_, SHT_SYMTAB);
+  if (!symbols.exists()) symbols = {debug_elf(), SHT_SYMTAB};
+  if (!symbols.exists()) symbols = {elf_, SHT_DYNSYM};
+  symbols.for_each([&](const ElfSymbol& symbol) {
+    if (symbol.is_defined() && (symbol.type() == STT_FUNC || symbol.type() == STT_OBJECT))
+      visit(symbol);
+  });
 }
 
 std::optional<Symbol> Image::symbol_at(Address address) {
   std::optional<Symbol> largest;
-  for_each_symbol([&](const GElf_Sym& symbol, const auto& name) {
+  for_each_symbol([&](const ElfSymbol& symbol) {
     const Range bytes = bytes_of(symbol);
     if (bytes.contains(address) && (!largest || bytes.size() > largest->bytes.size()))
-      largest = Symbol{name(), bytes};
+      largest = Symbol{symbol.name(), bytes};
   });
   return largest;
 }
@@ -201,9 +178,9 @@ std::optional<Symbol> Image::symbol_at(Address address) {
 std::optional<Symbol> Image::data_symbol_named(std::string_view name) {
   if (!data_symbols_) {
     data_symbols_.emplace();
-    for_each_symbol([&](const GElf_Sym& symbol, const auto& name_of_symbol) {
-      if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT && GELF_ST_BIND(symbol.st_info) != STB_LOCAL)
-        data_symbols_->emplace(name_of_symbol(), bytes_of(symbol));
+    for_each_symbol([&](const ElfSymbol& symbol) {
+      if (symbol.type() == STT_OBJECT && GELF_ST_BIND(symbol.st_info) != STB_LOCAL)
+        data_symbols_->emplace(symbol.name(), bytes_of(symbol));
     });
   }
   const auto found = data_symbols_->find(name);

@@ -1,7 +1,6 @@
 #include "sanitizer/process/imports.h"
 
-#include <gelf.h>
-
+#include "sanitizer/process/elf_tables.h"
 #include "sanitizer/process/loaded_files.h"
 
 namespace mpisan {
@@ -21,31 +20,20 @@ std::string_view dynamic_strings(const LoadedFile& file) {
   return strings == nullptr ? std::string_view{} : std::string_view{strings, size};
 }
 
-bool relocates(Elf* elf, Elf_Scn* section, std::string_view name) {
-  GElf_Shdr header;
-  GElf_Shdr table;
-  if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_RELA) return false;
-  Elf_Scn* symbols = elf_getscn(elf, header.sh_link);
-  if (gelf_getshdr(symbols, &table) == nullptr) return false;
-  GElf_Rela entry;
-  for (int index = 0; gelf_getrela(elf_getdata(section, nullptr), index, &entry) != nullptr;
-       ++index) {
-    GElf_Sym symbol;
-    const auto number = static_cast<int>(GELF_R_SYM(entry.r_info));
-    if (gelf_getsym(elf_getdata(symbols, nullptr), number, &symbol) == nullptr) continue;
-    const char* found = elf_strptr(elf, table.sh_link, symbol.st_name);
-    if (found != nullptr && found == name) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 bool has_relocation_for(const Module& module, std::string_view symbol) {
   Elf* elf = map_elf(module);
-  bool has_it = elf == nullptr;
-  for (Elf_Scn* section = nullptr; !has_it && (section = elf_nextscn(elf, section)) != nullptr;)
-    has_it = relocates(elf, section, symbol);
+  const auto relocates_it = [&](Elf_Scn* section, const GElf_Shdr& header) {
+    if (header.sh_type != SHT_RELA) return false;
+    const SymbolTable symbols(elf, elf_getscn(elf, header.sh_link));
+    Elf_Data* entries = elf_getdata(section, nullptr);
+    GElf_Rela entry;
+    for (int index = 0; gelf_getrela(entries, index, &entry) != nullptr; ++index)
+      if (symbols[static_cast<int>(GELF_R_SYM(entry.r_info))].name() == symbol) return true;
+    return false;
+  };
+  const bool has_it = elf == nullptr || find_section(elf, relocates_it) != nullptr;
   elf_end(elf);
   return has_it;
 }

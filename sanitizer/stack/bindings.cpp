@@ -1,7 +1,6 @@
 #include "sanitizer/stack/bindings.h"
 
 #include <dlfcn.h>
-#include <gelf.h>
 #include <strings.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "sanitizer/process/elf_tables.h"
 #include "sanitizer/process/module.h"
 
 namespace mpisan {
@@ -31,21 +31,13 @@ std::vector<Range> header_binding_code(const Module& module) {
   constexpr std::array prefixes{"_ZN5boost3mpi", "_ZNK5boost3mpi", "_ZN3MPI", "_ZNK3MPI"};
   std::vector<Range> code;
   Elf* elf = map_elf(module);
-  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
-    GElf_Shdr header;
-    if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_SYMTAB) continue;
-    Elf_Data* symbols = elf_getdata(section, nullptr);
-    GElf_Sym symbol;
-    for (int index = 0; gelf_getsym(symbols, index, &symbol) != nullptr; ++index) {
-      const char* name = elf_strptr(elf, header.sh_link, symbol.st_name);
-      const auto starts_name = [&](const char* prefix) {
-        return std::string_view(name).starts_with(prefix);
-      };
-      if (name != nullptr && std::any_of(prefixes.begin(), prefixes.end(), starts_name)) {
-        code.push_back(Range::sized(module.bias + symbol.st_value, symbol.st_size));
-      }
-    }
-  }
+  SymbolTable(elf, SHT_SYMTAB).for_each([&](const ElfSymbol& symbol) {
+    const auto starts_name = [name = symbol.name()](const char* prefix) {
+      return name.starts_with(prefix);
+    };
+    if (std::any_of(prefixes.begin(), prefixes.end(), starts_name))
+      code.push_back(Range::sized(module.bias + symbol.st_value, symbol.st_size));
+  });
   elf_end(elf);
   return code;
 }
