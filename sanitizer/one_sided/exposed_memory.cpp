@@ -71,12 +71,13 @@ void ExposedMemory::check_present(const Caller& caller) {
     if (!found->second.is_on_heap) severity = Severity::fatal;
     parts_.erase(found);
   }
-  report(
-      {Kind::pending_buffer_freed,
-       severity,
-       fmt::format("{} finds the window's memory gone while the window is in use", caller.function),
-       {window_note(window_), {"fix", "keep the memory until MPI_Win_free has returned"}}},
-      {caller.frame.site});
+  report({Kind::pending_buffer_freed,
+          severity,
+          fmt::format(
+              "{} finds the window's memory gone before a fence or a barrier had ended its use",
+              caller.function),
+          {window_note(window_), {"fix", "keep the memory until MPI_Win_free has returned"}}},
+         {caller.frame.site});
 }
 
 void ExposedMemory::identify(Buffer buffer, Offset unit) {
