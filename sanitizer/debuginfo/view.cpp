@@ -95,8 +95,7 @@ struct ViewFinder::Path {
       text += subscripts(array->dimensions, index, view.variable.language);
       return false;
     }
-    // The members of library classes have reserved names, which the user never writes.
-    if (member.empty() || member.starts_with('_')) return after_pointer || is_dereference;
+    if (!is_users_name(member) || is_polymorphic) return after_pointer || is_dereference;
     text = with_member(text, member, after_pointer, view.variable.language);
     view.names.push_back(member);
     return false;
