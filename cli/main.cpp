@@ -118,7 +118,7 @@ class CommandLine {
   }
 
   void add_run() {
-    add_starter("run", "Check a program as it is, at native speed",
+    add_starter("run", "Check a program as it is, with no rebuild",
                 "mpirun -n 4 mpisan run ./app input", [this] { run_natively(launch_); });
   }
 

@@ -25,6 +25,17 @@ Note access_note(const char* label, const Touch& touch) {
       "", touch.site};
 }
 
+std::string both_of(const Race& race) {
+  const std::string_view first = name_of(race.first.manner.action);
+  const std::string_view second = name_of(race.second.manner.action);
+  if (race.first.origin != race.second.origin) {
+    return fmt::format("rank {}'s {} and rank {}'s {}", race.first.origin, first,
+                       race.second.origin, second);
+  }
+  return fmt::format("rank {}'s {} and its {}{}", race.first.origin, first,
+                     first == second ? "other " : "", second);
+}
+
 std::pair<const char*, const char*> cause_and_fix(const Race& race) {
   if (race.clash == Clash::elements) {
     return {"accumulates are atomic only on whole elements of one predefined datatype",
@@ -87,10 +98,8 @@ Finding describe(const Race& race, const Origin& window, const Buffer* memory) {
   }
   return {Kind::rma_race,
           Severity::error,
-          fmt::format("rank {}'s {} and rank {}'s {} touch the same bytes of rank {}'s window, "
-                      "in no order",
-                      first.origin, name_of(first.manner.action), second.origin,
-                      name_of(second.manner.action), first.target),
+          fmt::format("{} touch the same bytes of rank {}'s window, in no order", both_of(race),
+                      first.target),
           {window_note(window),
            {"touched", where},
            access_note("one", first),

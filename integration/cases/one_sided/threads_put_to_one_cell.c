@@ -2,6 +2,7 @@
 // expect: rma-race
 // ranks: 2
 // modes: asan valgrind run
+// says: put and its other put touch
 // flags: -pthread
 #include <mpi.h>
 #include <pthread.h>
