@@ -42,7 +42,7 @@ std::optional<LoanTerms> find_violated(const TaggedAccess& access) {
   // Other sends of the same bytes would otherwise repeat this when they complete.
   Count budget = 64;
   ledger->find({Use::read}, access.bytes, [&](Loan& each) {
-    each.was_violated |= is_touched(each);
+    each.was_violated = each.was_violated || is_touched(each);
     return --budget == 0;
   });
   return loan->terms;
