@@ -5,6 +5,7 @@
 #include <climits>
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <utility>
 
 namespace mpisan {
 namespace {
@@ -80,7 +81,21 @@ Json json_of_note(const RecordNote& note) {
   return json;
 }
 
-Range range_from(const Json& json) { return {json.at("begin"), json.at("end")}; }
+// The library would cast any number to the type, whether it fits or not.
+template <class Integer>
+Integer integer_at(const Json& json, const char* field) {
+  const Json& number = json.at(field);
+  const bool fits =
+      number.is_number_unsigned()
+          ? std::in_range<Integer>(number.get<std::uint64_t>())
+          : number.is_number_integer() && std::in_range<Integer>(number.get<std::int64_t>());
+  if (!fits) throw std::invalid_argument(fmt::format("its '{}' is no integer in range", field));
+  return number;
+}
+
+Range range_from(const Json& json) {
+  return {integer_at<Address>(json, "begin"), integer_at<Address>(json, "end")};
+}
 
 RecordNote note_from(const Json& json) {
   RecordNote note{json.at("label"), json.at("text")};
@@ -93,20 +108,21 @@ RecordNote note_from(const Json& json) {
   }
   if (!map.rows.empty()) map.bad = range_from(json.at("bad_bytes"));
   for (const Json& wait : json.value("waits", Json())) {
-    note.drawing.waits.push_back({wait.at("rank"), wait.at("for"), wait.at("call")});
+    note.drawing.waits.push_back(
+        {integer_at<int>(wait, "rank"), integer_at<int>(wait, "for"), wait.at("call")});
   }
   return note;
 }
 
 Record record_from(const Json& json) {
-  check_version(json.at("version").get<std::int64_t>());
+  check_version(integer_at<std::int64_t>(json, "version"));
   Record record{.kind = kind_named(json.at("kind").get<std::string>()),
                 .is_error = json.at("severity") != "warning",
-                .rank = json.at("rank"),
+                .rank = integer_at<int>(json, "rank"),
                 .headline = json.at("headline")};
   for (const Json& place : json.at("stack")) {
-    record.stack.push_back({place.at("function"), place.at("file"), place.at("line"),
-                            place.at("module"), place.at("offset")});
+    record.stack.push_back({place.at("function"), place.at("file"), integer_at<int>(place, "line"),
+                            place.at("module"), integer_at<Offset>(place, "offset")});
   }
   for (const Json& note : json.at("notes")) record.notes.push_back(note_from(note));
   return record;

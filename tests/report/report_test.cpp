@@ -1,5 +1,6 @@
 #include <boost/test/unit_test.hpp>
 #include <memory>
+#include <nlohmann/json.hpp>
 #include <random>
 #include <set>
 
@@ -129,6 +130,15 @@ BOOST_AUTO_TEST_CASE(a_record_survives_json) {
 
   record.headline = "caf\xE9";
   BOOST_TEST(from_json_line(to_json_line(record)).headline == "caf\uFFFD");
+}
+
+BOOST_AUTO_TEST_CASE(a_number_that_does_not_fit_its_field_is_refused) {
+  for (const char* number : {"1e30", "4294967297", "-4294967297", "1.5"}) {
+    Json json = json_of(overflow_record(7));
+    json["stack"][0]["line"] = Json::parse(number);
+    BOOST_TEST(complaint_of([&] { from_json_line(json_text(json)); }) ==
+               "its 'line' is no integer in range");
+  }
 }
 
 BOOST_AUTO_TEST_CASE(suppressions_match_functions_files_and_libraries) {
