@@ -40,6 +40,13 @@ struct SetAttribute {
   }
 };
 
+struct CreateHandler {
+  static int run(Call& call, auto* next, MPI_Comm_errhandler_function* function,
+                 MPI_Errhandler* handler) {
+    return Roles<Any, Out>::run(call, next, peers::relay_for(function), handler);
+  }
+};
+
 struct SetHandler {
   static int run(Call& call, auto* next, MPI_Comm comm, MPI_Errhandler handler) {
     return Roles<Comm, Errhandler>::run(call, next, comm, peers::handler_for_library(handler));
@@ -94,6 +101,8 @@ MPISAN_INTERCEPT(Info_get_nkeys, AtAnyTime<Roles<Info, Out>>);
 MPISAN_INTERCEPT(Info_get_nthkey, AtAnyTime<Roles<Info, Size, Text>>);
 MPISAN_INTERCEPT(Get_hw_resource_info, AtAnyTime<Roles<NewInfo>>);
 
+MPISAN_INTERCEPT(Comm_create_errhandler, AtAnyTime<CreateHandler>);
+MPISAN_INTERCEPT(Errhandler_create, AtAnyTime<CreateHandler>);  // Removed in MPI 3.
 MPISAN_INTERCEPT(Comm_set_errhandler, SetHandler);
 MPISAN_INTERCEPT(Comm_get_errhandler, Roles<Comm, HandlerOut>);
 MPISAN_INTERCEPT(Comm_call_errhandler, Roles<Comm, Any>);

@@ -69,11 +69,10 @@ MPI_Status* Completion::statuses(MPI_Status* given, Count length) {
 bool Completion::has_arrived(const Waited& waited, MPI_Status* status) {
   if (!waited.is_active() || waited.request->shared_handle != MPI_REQUEST_NULL) return true;
   int is_done = 0;
-  const int result = MPISAN_DIRECT(PMPI_Request_get_status)(waited.handle, &is_done, status);
-  if (peers::DeferredErrors::result_of(result) != MPI_SUCCESS) {
-    errors_.dismiss();
-    return true;
-  }
+  const auto ask = [&] {
+    return MPISAN_DIRECT(PMPI_Request_get_status)(waited.handle, &is_done, status);
+  };
+  if (errors_.quietly(ask) != MPI_SUCCESS) return true;
   if (is_done != 0 && status != MPI_STATUS_IGNORE) waited.request->traffic.note_arrival(*status);
   return is_done != 0;
 }

@@ -143,8 +143,8 @@ int Traffic::block_by_testing(Operation& operation, MPI_Status* status) {
   const auto test = [&](MPI_Request& request, MPI_Status* its_status) {
     int is_done = 0;
     if (request == MPI_REQUEST_NULL) return true;
-    const int error =
-        peers::DeferredErrors::result_of(MPISAN_DIRECT(PMPI_Test)(&request, &is_done, its_status));
+    const auto ask = [&] { return MPISAN_DIRECT(PMPI_Test)(&request, &is_done, its_status); };
+    const int error = is_open_mpi ? ask() : errors.quietly(ask);
     if (error == MPI_SUCCESS) return is_done != 0;
     request = MPI_REQUEST_NULL;
     fail(result = error, its_status == MPI_STATUS_IGNORE ? nullptr : its_status,
@@ -162,11 +162,8 @@ int Traffic::block_by_testing(Operation& operation, MPI_Status* status) {
     const bool is_sent = test(sending, MPI_STATUS_IGNORE);
     return test(receiving, status) && is_sent;
   });
-  // MPICH may take the error of a test to the world's handler.
-  if (errors.has_fatal() && operation.call.errors_return()) {
-    errors.dismiss();
-    PMPI_Comm_call_errhandler(operation.comm, result);
-  }
+  // MPICH may take the error of a test to the world's handler, so it was kept from all.
+  if (result != MPI_SUCCESS && !is_open_mpi) PMPI_Comm_call_errhandler(operation.comm, result);
   return result;
 }
 

@@ -3,11 +3,13 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cstdarg>
 #include <cstdio>
 #include <string>
 
 #include "runtime/job/job.h"
+#include "runtime/library/library.h"
 #include "sanitizer/options/options.h"
 #include "sanitizer/report/reporter.h"
 #include "sanitizer/shadow/shadow.h"
@@ -47,9 +49,45 @@ void end_job_as_library_would(MPI_Comm comm, int code, [[maybe_unused]] const ch
 #endif
 }
 
+// MPI gives a handler no pointer of its own, so each relay is a function apart. Further handlers go
+// without, and may hear of an error twice.
+constexpr std::size_t most_relays = 32;
+constinit std::array<std::atomic<MPI_Comm_errhandler_function*>, most_relays> relayed{};
+
+// Open MPI adds a function's name and a null pointer, and MPICH a zero.
+template <std::size_t index>
+void relay(MPI_Comm* comm, int* code, ...) {  // NOLINT(cert-dcl50-cpp)
+  va_list arguments;
+  va_start(arguments, code);
+  const char* name = is_open_mpi ? va_arg(arguments, const char*) : nullptr;
+  va_end(arguments);
+  if (!DeferredErrors::absorbs(*code)) relayed[index].load()(comm, code, name, nullptr);
+}
+
+constexpr auto relays = []<std::size_t... index>(std::index_sequence<index...>) {
+  return std::array{&relay<index>...};
+}
+(std::make_index_sequence<most_relays>());
+
 }  // namespace
 
+MPI_Comm_errhandler_function* relay_for(MPI_Comm_errhandler_function* function) {
+  for (std::size_t index = 0; index < most_relays && function != nullptr; ++index) {
+    MPI_Comm_errhandler_function* holder = nullptr;
+    if (relayed[index].compare_exchange_strong(holder, function) || holder == function)
+      return relays[index];
+  }
+  return function;
+}
+
+bool DeferredErrors::absorbs(int code) {
+  if (innermost == nullptr || !innermost->is_quiet_) return false;
+  innermost->unreturned_ = code;
+  return true;
+}
+
 void DeferredErrors::handle(MPI_Comm* comm, int* code, ...) {  // NOLINT(cert-dcl50-cpp)
+  if (absorbs(*code)) return;
   const char* function = nullptr;
 #ifdef OPEN_MPI
   va_list arguments;

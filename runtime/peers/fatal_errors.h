@@ -16,6 +16,9 @@ MPI_Errhandler handler_for_library(MPI_Errhandler handler);
 // Replaces the stand-in, in what the library has handed out.
 void reveal_handler(MPI_Errhandler* handler);
 
+// The function to give the library, for one that the program makes a handler of.
+MPI_Comm_errhandler_function* relay_for(MPI_Comm_errhandler_function* function);
+
 // While this lives, a truncation returns from the library on this thread. If it was meant to end
 // the job, it does so at the end of the scope.
 class DeferredErrors {
@@ -29,8 +32,17 @@ class DeferredErrors {
   DeferredErrors& operator=(const DeferredErrors&) = delete;
 
   bool has_fatal() const { return code_ != MPI_SUCCESS; }
-  // For an error that another call will bring up again.
-  void dismiss() { code_ = MPI_SUCCESS; }
+
+  // Makes a call that the program did not. No handler hears of its error: a later call brings it
+  // up again.
+  int quietly(const auto& call) {
+    is_quiet_ = true;
+    const int result = result_of(call());
+    is_quiet_ = false;
+    return result;
+  }
+  // For handlers: whether the error is of such a call, and has been taken note of.
+  static bool absorbs(int code);
 
   // The result of a call made while one lives: MPICH 5 returns success once a handler has run.
   static int result_of(int returned) {
@@ -48,6 +60,7 @@ class DeferredErrors {
   int code_ = MPI_SUCCESS;
   int unreturned_ = MPI_SUCCESS;
   const char* function_ = nullptr;
+  bool is_quiet_ = false;
 };
 
 int class_of_error(int code);
