@@ -14,6 +14,7 @@ for_each_mpi(
     visibility = ["//runtime:users"],
     deps = [
         "//sanitizer/checks",
+        "//sanitizer/heap",
         "//sanitizer/loans",
         "//sanitizer/one_sided:contacts",
         "//sanitizer/report",

@@ -128,11 +128,9 @@ const DatatypeState* Call::doubtful_datatype(MPI_Datatype datatype, const char* 
   return transfer.placement.kind != Placement::Kind::unsound;
 }
 
-bool Call::writes_bytes(Address begin, Offset size, const char* argument) {
-  Address end = 0;
-  if (begin == 0 || __builtin_add_overflow(begin, size, &end)) [[unlikely]]
-    return use({begin, size, &plain_byte()}, Access::write, argument);
-  return check_argument(Range{begin, end}, Access::write, argument, caller_);
+bool Call::check_result(Address begin, Offset size, const char* argument) {
+  if (own_key_ != nullptr) *own_key_ = 0;
+  return use({begin, size, &plain_byte()}, Access::write, argument);
 }
 
 bool Call::errors_return() const {

@@ -2,6 +2,7 @@
 
 #include <mpi.h>
 
+#include <array>
 #include <type_traits>
 
 #include "runtime/call/objections.h"
@@ -10,7 +11,10 @@
 #include "runtime/job/job.h"
 #include "runtime/library/library.h"
 #include "sanitizer/base/thread_state.h"
+#include "sanitizer/checks/transfer_checks.h"
+#include "sanitizer/heap/heap_index.h"
 #include "sanitizer/one_sided/contacts.h"
+#include "sanitizer/shadow/shadow.h"
 #include "sanitizer/transfer/plain_types.h"
 
 namespace mpisan {
@@ -85,6 +89,17 @@ class Call {
            object_to_range(value, lowest, highest, argument);
   }
 
+  // For a call that programs spin on, with all the arguments that bear on its results. Their checks
+  // are skipped if the same call has passed them, and this thread has freed nothing since.
+  void expect_repeats(int count, const auto*... pointers) {
+    if (shadow().has_memory()) return;
+    const std::uint64_t key =
+        fingerprint(caller_.frame.site.return_address, caller_.frame.stack_pointer, heap::removals,
+                    count, address_of(pointers)...);
+    own_key_ = &passed_calls_[key >> (64 - passed_call_bits)];
+    is_repeat_ = std::exchange(*own_key_, key) == key;
+  }
+
   // `length` values that the library reads or writes through a pointer argument.
   template <class Value>
   bool reads(const Value* values, Count length, const char* argument) {
@@ -92,8 +107,10 @@ class Call {
   }
   template <class Value>
   bool writes(Value* values, Count length, const char* argument) {
-    return length <= 0 ||
-           writes_bytes(address_of(values), length * Offset{sizeof(Value)}, argument);
+    if (is_repeat_ || length <= 0) return true;
+    const Offset size = length * Offset{sizeof(Value)};
+    return is_proven_result(address_of(values), size, argument, caller_) ||
+           check_result(address_of(values), size, argument);
   }
   bool writes_statuses(MPI_Status* statuses, Count length, const char* argument = "status") {
     return is_ignored(statuses) || writes(statuses, length, argument);
@@ -152,7 +169,7 @@ class Call {
   [[gnu::cold]] bool object_to_negative(Count value, const char* argument);
   [[gnu::cold]] bool object_to_range(Count value, Count lowest, Count highest,
                                      const char* argument);
-  bool writes_bytes(Address begin, Offset size, const char* argument);
+  bool check_result(Address begin, Offset size, const char* argument);
   static bool is_in_callback() { return this_thread.depth > 1 || this_thread.in_reduction; }
   bool check_other_phase();
   void check_thread_level();
@@ -163,11 +180,17 @@ class Call {
   void report_now(const Objection& objection) const;
   void report_held();
 
+  static constexpr int passed_call_bits = 4;
+  static inline constinit thread_local std::array<std::uint64_t, 1 << passed_call_bits>
+      passed_calls_{};
+
   Caller caller_;
   // Owned, but by hand: a smart pointer's destructor would be inlined into each interceptor.
   Objection* held_ = nullptr;
   bool (*errors_return_)(std::uint64_t handle) = nullptr;
   std::uint64_t error_handle_ = 0;
+  std::uint64_t* own_key_ = nullptr;  // Among the passed calls, until a result is in doubt.
+  bool is_repeat_ = false;
   bool is_through_binding_ = false;
   bool is_refused_ = false;
   bool is_counted_as_inside_ = false;

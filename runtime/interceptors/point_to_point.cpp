@@ -177,6 +177,7 @@ struct Probe {
 
   static int run(Call& call, auto* next, int source, int tag, MPI_Comm comm, int* flag,
                  MPI_Status* status) {
+    call.expect_repeats(1, flag, status);
     check_probe(call, source, tag, comm, status);
     call.writes(flag, 1, "flag");
     peers::poll_now_and_then();

@@ -75,18 +75,21 @@ struct Wait {
 
 struct Test {
   static int run(Call& call, auto* next, MPI_Request* handle, int* flag, MPI_Status* status) {
+    call.expect_repeats(1, handle, flag, status);
     call.writes(flag, 1, "flag");
     return complete_all(call, 1, handle, flag, status,
                         [=](MPI_Status* used) { return next(handle, flag, used); });
   }
   static int run(Call& call, auto* next, int count, MPI_Request* handles, int* flag,
                  MPI_Status* statuses) {
+    call.expect_repeats(count, handles, flag, statuses);
     call.writes(flag, 1, "flag");
     return complete_all(call, count, handles, flag, statuses,
                         [=](MPI_Status* used) { return next(count, handles, flag, used); });
   }
   static int run(Call& call, auto* next, int count, MPI_Request* handles, int* index, int* flag,
                  MPI_Status* status) {
+    call.expect_repeats(count, handles, index, flag, status);
     call.writes(flag, 1, "flag");
     return complete_any(call, count, handles, index, flag, status,
                         [=](MPI_Status* used) { return next(count, handles, index, flag, used); });
@@ -97,6 +100,7 @@ template <bool is_wait>
 struct Some {
   static int run(Call& call, auto* next, int count, MPI_Request* handles, int* done, int* indices,
                  MPI_Status* statuses) {
+    call.expect_repeats(count, handles, done, indices, statuses);
     Completion completion(call, count, handles);
     const bool has_results =
         call.writes(done, 1, "outcount") && call.writes(indices, count, "array_of_indices");
@@ -129,6 +133,7 @@ struct GetStatus {
   static int run(Call& call, auto* next, MPI_Request handle, int* flag, MPI_Status* status) {
     Request* request = requests::find(call, handle);
     MPI_Status own_status;
+    call.expect_repeats(1, flag, status);
     call.writes(flag, 1, "flag");
     call.writes_statuses(status, 1);
     if (request != nullptr) request->loans.check_scope(call.caller());

@@ -12,6 +12,8 @@ template <class Cache>
 class PerThread {
  public:
   static Cache& get() { return (own_ != nullptr ? own_ : acquire())->cache; }
+  // Null until this thread's first get().
+  static Cache* find() { return own_ != nullptr ? &own_->cache : nullptr; }
 
  private:
   struct Node {

@@ -14,24 +14,27 @@ namespace mpisan {
 // those like it, as long as its object and the calls that led to it are the same.
 class Precedent {
  public:
-  // What transfers must have in common to be alike.
-  static std::uint64_t key_of(const Typemap& type, Access access, const char* argument,
-                              const Caller& caller) {
+  // What transfers must have in common to be alike. An argument's name stands for its type.
+  static std::uint64_t key_of(Access access, const char* argument, const Caller& caller,
+                              std::uint64_t type_id = 0) {
     return fingerprint(caller.frame.site.return_address, caller.frame.stack_pointer,
                        known_thread_stack.end, address_of(argument),
-                       2 * type.id + static_cast<std::uint64_t>(access));
+                       2 * type_id + static_cast<std::uint64_t>(access));
   }
   static std::uint64_t key_of(const Transfer& transfer, const Caller& caller) {
-    return key_of(*transfer.region.type, transfer.access, transfer.argument, caller);
+    const bool is_data = transfer.role != Transfer::Role::argument;
+    return key_of(transfer.access, transfer.argument, caller,
+                  is_data ? transfer.region.type->id : 0);
   }
 
   // The one that could vouch for such a transfer, and that it would replace.
   static Precedent& of(std::uint64_t key, Address origin) {
-    constexpr int bits = 8;
-    constexpr int page_bits = 12;  // A site may have several buffers.
-    const std::uint64_t page = origin >> page_bits;
-    return PerThread<std::array<Precedent, 1 << bits>>::get()[(key + fingerprint(page)) >>
-                                                              (64 - bits)];
+    return PerThread<Table>::get()[index_of(key, origin)];
+  }
+  // The same without any call, or null in a new thread.
+  static const Precedent* find(std::uint64_t key, Address origin) {
+    const Table* table = PerThread<Table>::find();
+    return table == nullptr ? nullptr : &(*table)[index_of(key, origin)];
   }
 
   bool covers(std::uint64_t key, Range span, Count count) const {
@@ -53,6 +56,14 @@ class Precedent {
   }
 
  private:
+  static constexpr int table_bits = 8;
+  using Table = std::array<Precedent, 1 << table_bits>;
+
+  static std::size_t index_of(std::uint64_t key, Address origin) {
+    constexpr int page_bits = 12;  // A site may have several buffers.
+    return (key + fingerprint(origin >> page_bits)) >> (64 - table_bits);
+  }
+
   std::uint64_t key_ = 0;
   Address negated_begin_ = 0;  // So that a leak checker does not take it for a pointer.
   Offset size_ = 0;

@@ -302,20 +302,15 @@ bool check_pair(Transfer& first, Transfer& second, const Caller& caller) {
   sorted.swap(*scratch);
 }
 
-[[gnu::noinline]] bool check_bytes(Range bytes, Access access, const char* argument,
-                                   const Caller& caller) {
-  return check_argument(region_of(bytes), access, argument, caller).placement.kind !=
-         Placement::Kind::unsound;
-}
-
 }  // namespace
 
-[[gnu::flatten]] bool check_argument(Range bytes, Access access, const char* argument,
-                                     const Caller& caller) {
-  const std::uint64_t key = Precedent::key_of(plain_byte(), access, argument, caller);
-  const Precedent& precedent = Precedent::of(key, bytes.begin);
-  return (precedent.covers(key, bytes, bytes.size()) && is_clean(bytes, precedent)) ||
-         check_bytes(bytes, access, argument, caller);
+[[gnu::flatten]] bool is_proven_result(Address begin, Offset size, const char* argument,
+                                       const Caller& caller) {
+  Range bytes{begin};
+  if (__builtin_add_overflow(begin, size, &bytes.end)) return false;
+  const std::uint64_t key = Precedent::key_of(Access::write, argument, caller);
+  const Precedent* precedent = Precedent::find(key, begin);
+  return precedent != nullptr && precedent->covers(key, bytes, size) && is_clean(bytes, *precedent);
 }
 
 Transfer check_argument(const Region& region, Access access, const char* argument,

@@ -14,8 +14,8 @@ void check_transfer(Transfer& transfer, const Caller& caller);
 // The same for an argument that is no data, such as an array of counts.
 Transfer check_argument(const Region& region, Access access, const char* argument,
                         const Caller& caller);
-// More quickly, for a flag or a status. False if it must not be touched.
-bool check_argument(Range bytes, Access access, const char* argument, const Caller& caller);
+// Whether a precedent spares a flag or a status that check.
+bool is_proven_result(Address begin, Offset size, const char* argument, const Caller& caller);
 
 // Bytes that one call writes must not be used by it in any other way. The transfers have been
 // through check_transfer().

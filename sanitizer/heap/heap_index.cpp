@@ -191,6 +191,7 @@ void add(Range bytes, Site allocated_at) {
 }
 
 std::optional<Block> remove(Address begin) {
+  ++removals;
   return first_answer([&](auto& level) { return level.remove(begin); });
 }
 

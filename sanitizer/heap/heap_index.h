@@ -19,6 +19,8 @@ void add(Range bytes, Site allocated_at);
 
 // Forgets the block that starts at `begin`, and gives it.
 std::optional<Block> remove(Address begin);
+// How often this thread has called that.
+inline constinit thread_local std::uint64_t removals = 0;
 
 // The block that holds `address`, or the empty one that starts there.
 std::optional<Range> find(Address address);
