@@ -152,6 +152,16 @@ BOOST_AUTO_TEST_CASE(another_profiling_tool_still_sees_the_calls) {
   expect(launch(1), 66, both);
 }
 
+BOOST_AUTO_TEST_CASE(leak_check_is_silent_on_thread_locals_of_plugins_and_on_key_values) {
+  Job job(mpi_libraries().front(), Mode::asan);
+  const std::string source = program("thread_local_plugin.c");
+  expect(job.run({"cc", "-shared", "-fPIC", "-DPLUGIN", source, "-o", "plugin.so"}), 0);
+  job.build(source);
+  const Outcome outcome = job.launch(1);
+  expect_silence(outcome, 0);
+  BOOST_TEST(!outcome.says("Suppressions used"), outcome.output);
+}
+
 BOOST_AUTO_TEST_CASE(python_reports_point_at_python_lines) {
   // Debian builds mpi4py for Open MPI and for its own Python.
   const std::string script = read_file(program("overflow.py"), 1 << 20);

@@ -64,6 +64,9 @@ bool copy_lent(void* /*target*/, int /*value*/, std::size_t /*size*/) { return f
 #pragma GCC visibility push(default)
 extern "C" {
 
+// The program may have its own.
+[[gnu::weak]] const char* __asan_default_options() { return mpisan::asan::default_options; }
+
 REPORT_HOOKS(1, 1, (std::uintptr_t address), (address))
 REPORT_HOOKS(2, 2, (std::uintptr_t address), (address))
 REPORT_HOOKS(4, 4, (std::uintptr_t address), (address))

@@ -19,6 +19,12 @@ inline constexpr std::uint8_t tag_shared = 0x10;   // Tagged more than once.
 constexpr bool is_tag(std::uint8_t value) { return (value & 0xe0) == tag; }
 constexpr bool is_wholly_loadable(std::uint8_t value) { return (value & ~tag_shared) == tag; }
 
+// Where a script starts the program, we are preloaded before ASan. That is harmless, since our
+// malloc passes straight on to ASan's. Until GCC 14, ASan may guess wild bounds for the
+// thread-locals of an MPI plug-in, and crash in the leak check; they are roots without that too.
+inline constexpr const char* default_options =
+    "verify_asan_link_order=0:print_suppressions=0:intercept_tls_get_addr=0";
+
 enum class Direction : std::uint8_t { load, store, unknown };
 
 }  // namespace mpisan::asan

@@ -26,10 +26,9 @@
 extern "C" int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void*, size_t),
                                                          void (*)(const volatile void*));
 
-// Where a script starts the program, we are preloaded before ASan. That is harmless, since our
-// malloc passes straight on to ASan's.
+// For a program that was built with ASan, but without our hooks.
 extern "C" [[gnu::visibility("default")]] const char* __asan_default_options() {
-  return "verify_asan_link_order=0:print_suppressions=0";
+  return mpisan::asan::default_options;
 }
 
 // For what the library allocates in the few functions that we do not intercept.
