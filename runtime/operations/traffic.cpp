@@ -144,11 +144,13 @@ int Traffic::block_by_testing(Operation& operation, MPI_Status* status) {
     int is_done = 0;
     if (request == MPI_REQUEST_NULL) return true;
     const auto ask = [&] { return MPISAN_DIRECT(PMPI_Test)(&request, &is_done, its_status); };
+    // MPICH may take the error of a test to the world's handler, not to the communicator's.
     const int error = is_open_mpi ? ask() : errors.quietly(ask);
     if (error == MPI_SUCCESS) return is_done != 0;
     request = MPI_REQUEST_NULL;
     fail(result = error, its_status == MPI_STATUS_IGNORE ? nullptr : its_status,
          !operation.call.errors_return());
+    if (!is_open_mpi) PMPI_Comm_call_errhandler(operation.comm, error);
     return true;
   };
   const auto needs = [&](unsigned choice) {
@@ -162,8 +164,6 @@ int Traffic::block_by_testing(Operation& operation, MPI_Status* status) {
     const bool is_sent = test(sending, MPI_STATUS_IGNORE);
     return test(receiving, status) && is_sent;
   });
-  // MPICH may take the error of a test to the world's handler, so it was kept from all.
-  if (result != MPI_SUCCESS && !is_open_mpi) PMPI_Comm_call_errhandler(operation.comm, result);
   return result;
 }
 
